@@ -27,6 +27,8 @@ export interface RenderOptions {
 
 /** One page of an open document. Nothing is decoded until it is asked for. */
 export interface Page extends PageFrame {
+  /** An image's pixels per inch, if its file states a figure that a scanner could have used. */
+  dpi?: number;
   render(options: RenderOptions): Promise<Raster>;
   /** The words of the text layer, or `undefined` if the page has no usable one and needs OCR. */
   textLayer(): Promise<Word[] | undefined>;

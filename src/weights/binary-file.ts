@@ -25,10 +25,6 @@ export class BinaryFile {
     }
   }
 
-  get descriptor(): number {
-    return this.handle.fd;
-  }
-
   /** The bytes have an `ArrayBuffer` to themselves, so any typed array can view them. */
   async read(start: number, length: number): Promise<Buffer<ArrayBuffer>> {
     this.checkRange(start, length);

@@ -13,6 +13,23 @@ export function isRightToLeft(text: string): boolean {
   return text >= '\u0590' && RTL_LETTER.test(text);
 }
 
+let arabicLigatures: Set<string> | undefined;
+
+/**
+ * PDFium reverses right-to-left text letter by letter, the letters of one glyph included, except
+ * where the font names that glyph by one of Unicode's ligatures.
+ */
+export function spellLigature(letters: string): string {
+  if (letters.length < 2 || !isRightToLeft(letters)) return letters;
+  arabicLigatures ??= new Set(
+    Array.from({ length: 0xfefd - 0xfb50 }, (_, at) =>
+      String.fromCharCode(0xfb50 + at).normalize('NFKC'),
+    ),
+  );
+  const reversed = [...letters].reverse().join('');
+  return arabicLigatures.has(letters) && !arabicLigatures.has(reversed) ? letters : reversed;
+}
+
 function directionOf(text: string): Direction {
   if (RTL_LETTER.test(text)) return 'rtl';
   if (/\p{L}/u.test(text)) return 'ltr';

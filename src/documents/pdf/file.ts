@@ -5,9 +5,10 @@ import { InputError } from '../../system/errors.js';
 import { heap, out, outRectangle, pdfium, pointerTo, withString } from './pdfium.js';
 import type { PdfOrigin } from './protocol.js';
 
-/** A parsed page. `document` and `handle` are PDFium's pointers. */
+/** A parsed page. `document`, `form` and `handle` are PDFium's pointers. */
 export interface PdfPage {
   document: number;
+  form: number;
   handle: number;
   index: number;
   size: Size;
@@ -16,8 +17,11 @@ export interface PdfPage {
   toFrame: Matrix;
 }
 
-/** PDFium keeps every object it has read until the document closes, so we close it now and then. */
-const REOPEN_AFTER = { bytes: 16e6, pages: 250 };
+/**
+ * PDFium keeps every object it has read until the document closes, so we close it after so many
+ * bytes: more for a file whose index is large, so that reopening stays a small part of the work.
+ */
+const REOPEN_AFTER = { bytes: 4e6, timesOpening: 4 };
 /** Words and pixels of a page share one parse, even with a few pages in flight. */
 const PAGES_KEPT = 3;
 const ERRORS = { password: 4, security: 5 };
@@ -36,7 +40,8 @@ export class PdfFile {
   private formInfo = 0;
   private form = 0;
   private pages: PdfPage[] = [];
-  private used = { bytes: 0, pages: 0 };
+  private bytesRead = 0;
+  private byteBudget = Infinity;
 
   constructor(private readonly origin: PdfOrigin) {}
 
@@ -59,19 +64,29 @@ export class PdfFile {
   page(index: number): PdfPage {
     const kept = this.pages.find((page) => page.index === index);
     if (kept) return kept;
-    if (this.used.bytes > REOPEN_AFTER.bytes || this.used.pages >= REOPEN_AFTER.pages) this.close();
+    if (this.bytesRead > this.byteBudget) this.close();
     this.keepPages(PAGES_KEPT - 1);
     const size = this.pageSize(index);
+    if (this.byteBudget === Infinity) {
+      this.byteBudget = REOPEN_AFTER.bytes + REOPEN_AFTER.timesOpening * this.bytesRead;
+    }
     const handle = pdfium.FPDF_LoadPage(this.document, index);
     if (!handle) throw damagedPage();
     // This draws up the appearance of each field that has only a value.
-    if (this.form) pdfium.FORM_OnAfterLoadPage(handle, this.form);
+    pdfium.FORM_OnAfterLoadPage(handle, this.form);
     const rotation = pdfium.FPDFPage_GetRotation(handle) as Turns;
     pdfium.FPDF_GetPageBoundingBox(handle, out);
     const toFrame = viewMatrix(outRectangle(), rotation);
-    const page = { document: this.document, handle, index, size, rotation, toFrame };
+    const page = {
+      document: this.document,
+      form: this.form,
+      handle,
+      index,
+      size,
+      rotation,
+      toFrame,
+    };
     this.pages.push(page);
-    this.used.pages++;
     return page;
   }
 
@@ -83,7 +98,8 @@ export class PdfFile {
     if (this.document) pdfium.FPDF_CloseDocument(this.document);
     readers.delete(this.access);
     pdfium.free(this.access);
-    this.document = this.access = this.formInfo = this.form = 0;
+    this.document = this.access = this.formInfo = this.form = this.bytesRead = 0;
+    this.byteBudget = Infinity;
   }
 
   private open(): number {
@@ -101,24 +117,22 @@ export class PdfFile {
       this.close();
       throw error;
     }
-    if (pdfium.FPDF_GetFormType(this.document)) {
-      this.formInfo = pdfium.PDFiumExt_OpenFormFillInfo();
-      this.form = pdfium.PDFiumExt_InitFormFillEnvironment(this.document, this.formInfo);
-    }
-    this.used = { bytes: 0, pages: 0 };
+    // Even with no form in its catalogue: merging PDFs often keeps the fields and drops the form.
+    this.formInfo = pdfium.PDFiumExt_OpenFormFillInfo();
+    this.form = pdfium.PDFiumExt_InitFormFillEnvironment(this.document, this.formInfo);
     return this.document;
   }
 
   private keepPages(count: number): void {
     for (const { handle } of this.pages.splice(0, Math.max(0, this.pages.length - count))) {
-      if (this.form) pdfium.FORM_OnBeforeClosePage(handle, this.form);
+      pdfium.FORM_OnBeforeClosePage(handle, this.form);
       pdfium.FPDF_ClosePage(handle);
     }
   }
 
   private read(offset: number, target: Uint8Array): boolean {
     const { handle } = this.origin;
-    this.used.bytes += target.length;
+    this.bytesRead += target.length;
     if (typeof handle === 'number') {
       return readSync(handle, target, 0, target.length, offset) === target.length;
     }

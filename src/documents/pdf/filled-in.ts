@@ -11,7 +11,7 @@ const SHOWN_SUBTYPES = Object.values(SUBTYPES);
 const NOT_SHOWN_FLAGS = 0b100011;
 const FLATTENED = 1;
 
-/** The annotations that a viewer draws as a part of the page's content, by subtype. */
+/** Whether a viewer draws the annotation as if it were a part of the page. */
 function isShown(page: number, index: number): boolean {
   const annotation = pdfium.FPDFPage_GetAnnot(page, index);
   const subtype = pdfium.FPDFAnnot_GetSubtype(annotation);

@@ -10,6 +10,8 @@ interface Style {
   isInvisible: boolean;
   /** Set for a font whose stated height is absurd: a line's usual extent, around the origin. */
   body?: Box;
+  /** In the page's own coordinates. */
+  isHorizontal: boolean;
 }
 
 const INVISIBLE_MODE = 3;
@@ -40,7 +42,7 @@ function readAsShown({ handle, size, toFrame }: PdfPage): Glyph[] {
   const text = pdfium.FPDFText_LoadPage(handle);
   const count = pdfium.FPDFText_CountChars(text);
   const glyphs: Glyph[] = [];
-  let style: Style = { turns: 0, isInvisible: false };
+  let style: Style = { turns: 0, isInvisible: false, isHorizontal: true };
   let styledObject = 0;
   let startsWord = true;
   for (let index = 0; index < count; index++) {
@@ -85,20 +87,21 @@ function styleAt(text: number, index: number, object: number, toFrame: Matrix): 
 
   pdfium.FPDFText_GetLooseCharBox(text, index, out);
   const [left, bottom, right, top] = outRectangle();
-  const height = Math.abs(a) >= Math.abs(b) ? top - bottom : right - left;
-  const ems = height / Math.hypot(emToPage[2], emToPage[3]);
-  if (ems >= LINE.least && ems <= LINE.most) return { turns, isInvisible };
-  return { turns, isInvisible, body: transformBox([0, -LINE.descent, 0, LINE.ascent], emToPage) };
+  const isHorizontal = Math.abs(a) >= Math.abs(b);
+  const ems = (isHorizontal ? top - bottom : right - left) / Math.hypot(emToPage[2], emToPage[3]);
+  const isSound = ems >= LINE.least && ems <= LINE.most;
+  const body = isSound ? undefined : transformBox([0, -LINE.descent, 0, LINE.ascent], emToPage);
+  return { turns, isInvisible, body, isHorizontal };
 }
 
 /** A glyph's advance by its font's height, in the page's own coordinates. */
-function boxAt(text: number, index: number, { body }: Style): Box {
-  if (!body) {
-    pdfium.FPDFText_GetLooseCharBox(text, index, out);
-    return outRectangle();
-  }
+function boxAt(text: number, index: number, { body, isHorizontal }: Style): Box {
+  pdfium.FPDFText_GetLooseCharBox(text, index, out);
+  const loose = outRectangle();
+  if (!body) return loose;
   pdfium.FPDFText_GetCharBox(text, index, out, out + 16, out + 8, out + 24);
   pdfium.FPDFText_GetCharOrigin(text, index, out + 32, out + 40);
   const [left, bottom, right, top, x, y] = heap.doubles.subarray(out >> 3, (out >> 3) + 6);
-  return unionOf([[left, bottom, right, top], transformBox(body, [1, 0, 0, 1, x, y])]);
+  const advance: Box = isHorizontal ? [loose[0], y, loose[2], y] : [x, loose[1], x, loose[3]];
+  return unionOf([[left, bottom, right, top], advance, transformBox(body, [1, 0, 0, 1, x, y])]);
 }

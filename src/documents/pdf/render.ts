@@ -5,7 +5,6 @@ import { heap, pdfium, withMemory } from './pdfium.js';
 
 const FORMAT_BGRX = 3;
 const WHITE = 0xffffffff;
-/** Form fields are annotations too. */
 const WITH_ANNOTATIONS = 0x01;
 
 export function renderPage(page: PdfPage, { width, height }: Size): Raster {
@@ -13,6 +12,7 @@ export function renderPage(page: PdfPage, { width, height }: Size): Raster {
     const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, FORMAT_BGRX, pixels, width * 4);
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
     pdfium.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, width, height, 0, WITH_ANNOTATIONS);
+    pdfium.FPDF_FFLDraw(page.form, bitmap, page.handle, 0, 0, width, height, 0, WITH_ANNOTATIONS);
     pdfium.FPDFBitmap_Destroy(bitmap);
     const xrgb = heap.integers.subarray(pixels >> 2, (pixels >> 2) + width * height);
     const grey = greyOf(xrgb);

@@ -11,9 +11,10 @@ import { type Glyph, wordsOf } from './words.js';
 const MARGIN = 0.1;
 /** A page with this many words between its margins is not a stamped scan. */
 const BODY_WORDS = 60;
-/** A caption's worth. With fewer words than this, even a small image may be the whole content. */
-const CAPTION_WORDS = 5;
-const IMAGE_SHARE = { page: 0.5, receipt: 0.08 };
+/** A smaller image is a figure in a typeset page, unless next to nothing else is there. */
+const SCAN_SHARE = 0.6;
+/** A receipt or a card on a sheet, with a header or a footer and no caption. */
+const SMALL_SCAN = { share: 0.08, words: 30, bodyWords: 4 };
 /** About ten words drawn as shapes. */
 const OUTLINE_SEGMENTS = 800;
 
@@ -44,10 +45,12 @@ function hasUnreadWriting(page: PdfPage, printed: Word[], words: Word[]): boolea
 
   const { imageShare, outlineSegments } = surveyArtwork(page);
   if (words.length === 0) return imageShare > 0 || outlineSegments > 0;
+  const isBare = bodyWords <= SMALL_SCAN.bodyWords;
   const mayBeScan =
-    imageShare >= (bodyWords < CAPTION_WORDS ? IMAGE_SHARE.receipt : IMAGE_SHARE.page);
+    imageShare >= SCAN_SHARE ||
+    (imageShare >= SMALL_SCAN.share && isBare && printed.length <= SMALL_SCAN.words);
   if (!mayBeScan && outlineSegments < OUTLINE_SEGMENTS) return false;
   const { inside, outside } = countStrokes(page, words);
-  // Text in the margins alone explains nothing of the body, however much of it there is.
-  return outside > inside * (bodyWords < CAPTION_WORDS ? 0.5 : mayBeScan ? 1 : 2);
+  // Text in the margins explains nothing of the body; shapes are more often logos than letters.
+  return outside > inside * (isBare ? 0.5 : mayBeScan ? 1 : 2);
 }

@@ -1,6 +1,6 @@
 import { type Box, clipBox, type Size, turnBox, type Turns } from '../../geometry/box.js';
 import type { Word } from '../page.js';
-import { inLogicalOrder, isRightToLeft } from './bidi.js';
+import { inLogicalOrder, isRightToLeft, spellLigature } from './bidi.js';
 
 /** One character of a text layer. The letters of a ligature share a box. */
 export interface Glyph {
@@ -83,6 +83,8 @@ function splitReordered(line: Glyph[], frame: Size): Glyph[][] {
   const middle = (glyph: Glyph): number => upright(glyph, frame)[0] + upright(glyph, frame)[2];
   clusters.sort((a, b) => middle(a) - middle(b));
   const visual = split(clusters, (previous, glyph) => {
+    // A Latin word may take a prefix, such as "and", but what follows it is another word.
+    if (isRightToLeft(previous.text) && /^[a-z]/i.test(glyph.text)) return true;
     const [, top, end, bottom] = upright(previous, frame);
     return upright(glyph, frame)[0] - end > GAP.reordered * (bottom - top);
   });
@@ -92,12 +94,15 @@ function splitReordered(line: Glyph[], frame: Size): Glyph[][] {
 /** Merges what must not be reversed: the letters of a ligature, and a letter with its marks. */
 function clustersOf(line: Glyph[], frame: Size): Glyph[] {
   const isMark = ({ text }: Glyph): boolean => /\p{Mn}/u.test(text);
+  // Word processors hang a mark on a space that has no width.
+  const hasWidth = (glyph: Glyph): boolean => upright(glyph, frame)[2] > upright(glyph, frame)[0];
   const clusters: Glyph[] = [];
-  for (const glyph of line.filter((glyph) => !isMark(glyph))) {
+  for (const glyph of line.filter((glyph) => !isMark(glyph) && hasWidth(glyph))) {
     const last = clusters.at(-1);
     if (last?.box.every((value, at) => value === glyph.box[at])) last.text += glyph.text;
     else clusters.push({ ...glyph });
   }
+  for (const cluster of clusters) cluster.text = spellLigature(cluster.text);
   const letters = clusters.filter((glyph) => !isSpace(glyph));
   for (const mark of letters.length > 0 ? line.filter(isMark) : []) {
     const [left, , right] = upright(mark, frame);

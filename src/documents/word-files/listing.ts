@@ -45,7 +45,7 @@ export function boxAround(points: readonly number[]): Box {
 
 /** Shares a line's width among its words by their numbers of characters. */
 export function splitLine(line: string, [x1, y1, x2, y2]: Box): Word[] {
-  const texts = line.match(/\S+/g) ?? [];
+  const texts = line.normalize().match(/\S+/g) ?? [];
   const length = [...texts.join(' ')].length;
   const at = (characters: number): number => x1 + ((x2 - x1) * characters) / length;
   let start = 0;

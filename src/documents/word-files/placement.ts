@@ -14,7 +14,7 @@ type Frame = PageFrame & { dpi?: number };
 export function placeWords(listed: ListedPage, page: Frame): Word[] {
   const extent = extentOf(listed, page);
   const words = listed.words
-    .map(({ text, box }) => ({ text: text.trim(), box: scaleBox(box, extent, page) }))
+    .map(({ text, box }) => ({ text: text.trim().normalize(), box: scaleBox(box, extent, page) }))
     .filter(({ text }) => text !== '');
   const outside = words.filter(({ box }) => isOutside(box, page)).length;
   if (outside > Math.max(1, MAX_SHARE_OUTSIDE * words.length)) {

@@ -32,14 +32,13 @@ export function parseTable(text: string): Listing {
     if (sroieDelimiter) return parseSroie(lines, index, sroieDelimiter);
     const names = line.toLowerCase().split(/\W+/);
     const delimiter = /\b(?:left|top)[ "]*([,;\t|])/i.exec(line)?.[1];
-    if (delimiter && TSV_COLUMNS.every((name) => names.includes(name))) {
+    if (delimiter && TSV_COLUMNS.filter((name) => !names.includes(name)).length <= 1) {
       return parseTsv(lines, index, delimiter);
     }
   }
   throw unknownFormat();
 }
 
-/** No cell spans lines in either format, so a stray quote must never swallow the next row. */
 function readRows(lines: string[], start: number, delimiter: string, quoted: boolean): Row[] {
   const body = lines.slice(start).join('\n');
   let records: string[][];
@@ -110,21 +109,25 @@ function parseTsv(lines: string[], start: number, delimiter: string): Listing {
   return { pages: [...pages.values()] };
 }
 
-/** Four corners and then the text, which may itself hold the delimiter. */
+/** Four corners and then the text, which may itself hold commas. */
 function parseSroie(lines: string[], firstRow: number, delimiter: string): Listing {
-  // A line that begins like a row is a damaged one, not a title.
+  // A line with most of a row's numbers is a damaged row, not a title.
+  const countNumbers = (line: string): number =>
+    line.split(delimiter).filter((cell) => /^[ "]*-?\d+[ "]*$/.test(cell)).length;
   const start = lines.findIndex(
-    (line, index) => index === firstRow || /^-?\d+[,;\t|]-?\d/.test(line),
+    (line, index) => index === firstRow || countNumbers(line) > SROIE_NUMBERS / 2,
   );
   const rows = readRows(lines, start, delimiter, hasQuotedCells(lines.slice(start), delimiter));
   // A spreadsheet splits the text at its commas, and fills every row to the longest.
   const filled =
-    rows.length > 2 && rows.every(({ cells }) => cells.length === rows[0].cells.length);
+    rows.length > 2 &&
+    (rows.every(({ cells }) => cells.length === rows[0].cells.length) ||
+      rows.every(({ cells }) => cells.at(-1) === ''));
   const words = rows.flatMap((row) => {
     const corners = Array.from({ length: SROIE_NUMBERS }, (_, column) => wholeNumber(row, column));
     const parts = row.cells.slice(SROIE_NUMBERS);
     while (filled && parts.at(-1) === '') parts.pop();
-    return splitLine(parts.join(filled ? ',' : delimiter), boxAround(corners));
+    return splitLine(parts.join(','), boxAround(corners));
   });
   return { pages: [{ number: 1, words }] };
 }

@@ -25,11 +25,8 @@ const BUILD = 'tesseract.js-core/tesseract-core-simd-lstm.js';
 const LSTM_ENGINE = 1;
 /** Finds columns and blocks, and so gives the words in reading order. */
 const AUTOMATIC_LAYOUT = '3';
-/** Otsu's has one level for the page; Sauvola's follows the light across it. */
-const THRESHOLDS = { otsu: '0', sauvola: '2' } as const;
 
-export type Threshold = keyof typeof THRESHOLDS;
-export type Recognize = (scan: Scan, threshold: Threshold) => Line[];
+export type Recognize = (scan: Scan) => Line[];
 
 const boxSchema = z
   .object({ x0: z.number(), y0: z.number(), x1: z.number(), y1: z.number() })
@@ -70,11 +67,10 @@ export async function startTesseract(languages: Language[]): Promise<Recognize> 
   }
   api.SetVariable('tessedit_pageseg_mode', AUTOMATIC_LAYOUT);
 
-  return ({ width, height, data, dpi }, threshold) => {
+  return ({ width, height, data, dpi }) => {
     // PGM is raw grey behind a line of text, so nothing is encoded or decoded.
     core.FS.writeFile('/input', Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), data]));
     api.SetVariable('user_defined_dpi', String(dpi));
-    api.SetVariable('thresholding_method', THRESHOLDS[threshold]);
     if (api.SetImageFile(1, 0) !== 0 || api.Recognize(null) !== 0) {
       throw new Error('Tesseract cannot read the picture');
     }

@@ -1,8 +1,8 @@
+import { fitSize } from '../../geometry/box.js';
 import type { Format } from '../format.js';
 import { checkBytes, checkPageNumber, LIMITS } from '../limits.js';
 import type { Document, Page } from '../page.js';
 import type { Source } from '../source.js';
-import { fitSize } from '../../geometry/box.js';
 import { encodedPicture } from './encoded.js';
 import { frameOf, type Picture } from './picture.js';
 import { jpegResolution, pngResolution } from './resolution.js';

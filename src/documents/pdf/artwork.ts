@@ -4,7 +4,7 @@ import { compose, type Matrix, transformBox } from '../../geometry/matrix.js';
 import { toGrey } from '../grey.js';
 import type { Word } from '../page.js';
 import type { PdfPage } from './file.js';
-import { heap, out, outMatrix, pdfium } from './pdfium.js';
+import { heap, OBJECT_TYPES, out, outMatrix, pdfium } from './pdfium.js';
 import { renderPage } from './render.js';
 
 export interface Artwork {
@@ -14,7 +14,6 @@ export interface Artwork {
   outlineSegments: number;
 }
 
-const OBJECTS = { path: 2, image: 3, form: 5 };
 /** A rectangle has 5 segments, and 9 to 13 with rounded corners; an "o" has 10 or more. */
 const LEAST_LETTER_SEGMENTS = 10;
 const PREVIEW_SIDE = 700;
@@ -25,14 +24,14 @@ export function surveyArtwork({ handle, size, toFrame }: PdfPage): Artwork {
   const artwork = { imageShare: 0, outlineSegments: 0 };
   const visit = (object: number, matrix: Matrix): void => {
     const type = pdfium.FPDFPageObj_GetType(object);
-    if (type === OBJECTS.image) {
+    if (type === OBJECT_TYPES.image) {
       const shown = clipBox(transformBox([0, 0, 1, 1], placementOf(object, matrix)), size);
       artwork.imageShare += areaOf(shown) / (size.width * size.height) || 0;
-    } else if (type === OBJECTS.path) {
+    } else if (type === OBJECT_TYPES.path) {
       const segments = pdfium.FPDFPath_CountSegments(object);
       if (segments >= LEAST_LETTER_SEGMENTS && isFilled(object))
         artwork.outlineSegments += segments;
-    } else if (type === OBJECTS.form) {
+    } else if (type === OBJECT_TYPES.form) {
       const inner = placementOf(object, matrix);
       const count = pdfium.FPDFFormObj_CountObjects(object);
       for (let at = 0; at < count; at++) visit(pdfium.FPDFFormObj_GetObject(object, at), inner);

@@ -24,6 +24,7 @@ export interface PdfPage {
 const REOPEN_AFTER = { bytes: 4e6, timesOpening: 4 };
 /** Words and pixels of a page share one parse, even with a few pages in flight. */
 const PAGES_KEPT = 3;
+const TAIL_BYTES = 1 << 20;
 const ERRORS = { password: 4, security: 5 };
 
 /** The open files, by the address of their FPDF_FILEACCESS. */
@@ -112,8 +113,8 @@ export class PdfFile {
       withString(secret, (pointer) => pdfium.FPDF_LoadCustomDocument(this.access, pointer));
     // One password serves a whole folder, so it must not lock out files that need none.
     this.document = load(password ?? '') || (password ? load('') : 0);
-    if (!this.document) {
-      const error = openingError(pdfium.FPDF_GetLastError(), password);
+    if (!this.document || this.isCutOff()) {
+      const error = openingError(this.document ? 0 : pdfium.FPDF_GetLastError(), password);
       this.close();
       throw error;
     }
@@ -121,6 +122,17 @@ export class PdfFile {
     this.formInfo = pdfium.PDFiumExt_OpenFormFillInfo();
     this.form = pdfium.PDFiumExt_InitFormFillEnvironment(this.document, this.formInfo);
     return this.document;
+  }
+
+  /** PDFium rebuilds the index of a file that ends early, then shows what is lost as blank. */
+  private isCutOff(): boolean {
+    if (pdfium.FPDF_DocumentHasValidCrossReferenceTable(this.document)) return false;
+    const tail = Buffer.alloc(Math.min(this.origin.size, TAIL_BYTES));
+    this.read(this.origin.size - tail.length, tail);
+    const end = Math.max(
+      ...['trailer', 'startxref', '%%EOF'].map((word) => tail.lastIndexOf(word)),
+    );
+    return end <= tail.lastIndexOf(' obj');
   }
 
   private keepPages(count: number): void {

@@ -3,7 +3,7 @@ import { type Box, type Size, turnBox, type Turns } from '../../geometry/box.js'
 import type { Word } from '../page.js';
 import type { PdfPage } from './file.js';
 import { readGlyphs } from './glyphs.js';
-import { heap, out, outRectangle, pdfium } from './pdfium.js';
+import { heap, OBJECT_TYPES, out, outRectangle, pdfium } from './pdfium.js';
 import { type Glyph, shareLine } from './words.js';
 
 const SUBTYPES = { freeText: 3, stamp: 13, widget: 20 };
@@ -11,22 +11,35 @@ const SHOWN_SUBTYPES = Object.values(SUBTYPES);
 const NOT_SHOWN_FLAGS = 0b100011;
 const FLATTENED = 1;
 
-/** Whether a viewer draws the annotation as if it were a part of the page. */
-function isShown(page: number, index: number): boolean {
+/** Whether a viewer draws text for the annotation, as if it were a part of the page. */
+function showsText(page: number, index: number): boolean {
   const annotation = pdfium.FPDFPage_GetAnnot(page, index);
-  const subtype = pdfium.FPDFAnnot_GetSubtype(annotation);
-  const flags = pdfium.FPDFAnnot_GetFlags(annotation);
+  const shows =
+    SHOWN_SUBTYPES.includes(pdfium.FPDFAnnot_GetSubtype(annotation)) &&
+    !(pdfium.FPDFAnnot_GetFlags(annotation) & NOT_SHOWN_FLAGS) &&
+    indices(pdfium.FPDFAnnot_GetObjectCount(annotation)).some((at) =>
+      hasText(pdfium.FPDFAnnot_GetObject(annotation, at)),
+    );
   pdfium.FPDFPage_CloseAnnot(annotation);
-  return SHOWN_SUBTYPES.includes(subtype) && !(flags & NOT_SHOWN_FLAGS);
+  return shows;
 }
 
-function annotationIndices(page: number): number[] {
-  return Array.from({ length: pdfium.FPDFPage_GetAnnotCount(page) }, (_, index) => index);
+function hasText(object: number): boolean {
+  const type = pdfium.FPDFPageObj_GetType(object);
+  if (type !== OBJECT_TYPES.form) return type === OBJECT_TYPES.text;
+  return indices(pdfium.FPDFFormObj_CountObjects(object)).some((at) =>
+    hasText(pdfium.FPDFFormObj_GetObject(object, at)),
+  );
+}
+
+function indices(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
 }
 
 /** Flattening turns annotations into content. It rewrites the page, so it is done to a copy. */
 export function readFilledIn(page: PdfPage): Glyph[] {
-  if (!annotationIndices(page.handle).some((index) => isShown(page.handle, index))) return [];
+  const annotations = indices(pdfium.FPDFPage_GetAnnotCount(page.handle));
+  if (!annotations.some((index) => showsText(page.handle, index))) return [];
   const document = pdfium.FPDF_CreateNewDocument();
   heap.integers[out >> 2] = page.index;
   const isCopied = pdfium.FPDF_ImportPagesByIndex(document, page.document, out, 1, 0);
@@ -47,8 +60,8 @@ export function readFilledIn(page: PdfPage): Glyph[] {
 function flatten(document: number): boolean {
   const page = pdfium.FPDF_LoadPage(document, 0);
   if (!page) return false;
-  for (const index of annotationIndices(page).reverse()) {
-    if (!isShown(page, index)) pdfium.FPDFPage_RemoveAnnot(page, index);
+  for (const index of indices(pdfium.FPDFPage_GetAnnotCount(page)).reverse()) {
+    if (!showsText(page, index)) pdfium.FPDFPage_RemoveAnnot(page, index);
   }
   pdfium.FPDF_GetPageBoundingBox(page, out);
   pdfium.FPDFPage_SetCropBox(page, ...outRectangle());

@@ -4,6 +4,8 @@ import type { Glyph } from './words.js';
 
 /** The share of a page's characters that may be unreadable: symbols, icons, a formula. */
 const TOLERATED = 0.3;
+/** Fewer characters than this say nothing by their frequencies. */
+const LEAST_TO_JUDGE = 40;
 const NO_CHARACTER = /(?![\t\n\r])[\p{Cc}\p{Co}\p{Cn}\ufffd]/u;
 /** Rare in prose, and common when glyph numbers are taken for ASCII or Latin-1. */
 const STRAY_SYMBOLS = /[!"#$%&*+;<=>?@\\^`{|}~\u00a1-\u00bf\u00d7\u00f7]/g;
@@ -21,21 +23,25 @@ export function isGarbage(glyphs: readonly Glyph[], words: readonly Word[]): boo
   }
   if (!readsAsLatin(unmapped)) unreadable += unmapped.length;
   if (unreadable > TOLERATED * printed) return true;
-  let jumbled = 0;
-  for (const { text } of words) if (isJumble(text)) jumbled += text.length;
-  return printed >= 20 && jumbled > TOLERATED * printed;
+  return printed >= LEAST_TO_JUDGE && isJumble(words.map(({ text }) => text).join(''));
 }
 
 /** Some fonts, TeX's bitmaps among them, name no characters but number their glyphs as ASCII. */
 function readsAsLatin(text: string): boolean {
-  const share = (pattern: RegExp): number => (text.match(pattern)?.length ?? 0) / text.length;
-  return share(/[a-z]/g) >= 0.5 && share(/[aeiou]/g) >= 0.22;
+  return shareOf(text, /[a-z]/g) >= 0.5 && shareOf(text, /[aeiou]/g) >= 0.22;
 }
 
-function isJumble(word: string): boolean {
-  if (word.length < 3) return false;
-  const symbols = word.match(STRAY_SYMBOLS);
-  // Distinct ones, so that a row of stars is not a jumble.
-  if (symbols && new Set(symbols).size >= 2 && symbols.length >= 0.35 * word.length) return true;
-  return word.length >= 4 && (word.match(ACCENTED)?.length ?? 0) >= 0.75 * word.length;
+/** Tables of prices use a few symbols often, and program code uses many among ordinary words. */
+function isJumble(text: string): boolean {
+  if (shareOf(text, ACCENTED) > 0.6) return true;
+  const symbols = text.match(STRAY_SYMBOLS) ?? [];
+  if (symbols.length < 0.12 * text.length) return false;
+  const counts = new Map<string, number>();
+  for (const symbol of symbols) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
+  const frequent = [...counts.values()].filter((count) => count > 1 + 0.005 * text.length);
+  return frequent.length >= 6 && shareOf(text, /[\p{Ll}\p{Lo}]/gu) < 0.2;
+}
+
+function shareOf(text: string, pattern: RegExp): number {
+  return (text.match(pattern)?.length ?? 0) / text.length;
 }

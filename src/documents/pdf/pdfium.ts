@@ -30,6 +30,8 @@ const runtime = wrapped.pdfium as unknown as Runtime;
 export const pdfium: Exports = { ...runtime.wasmExports };
 pdfium.PDFiumExt_Init();
 
+export const OBJECT_TYPES = { text: 1, path: 2, image: 3, form: 5 };
+
 /** Views of PDFium's memory. Any call may grow it and void them, so they are never kept. */
 export const heap = {
   get bytes(): Uint8Array {

@@ -44,16 +44,16 @@ export class PdfThread {
   }
 
   private start(): Worker {
-    // The parent's flags, such as --input-type, may not be valid for a worker. A small nursery
-    // keeps memory flat: V8 would otherwise grow it over the first few hundred pages.
-    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
-    const worker = new Worker(this.script, { execArgv: [], resourceLimits });
+    // The parent's flags, such as --input-type, may not be valid for a worker.
+    const worker = new Worker(this.script, { execArgv: [] });
     const finish = (reply: Reply): void => {
       if (worker === this.worker) this.finish(reply);
     };
+    // An error can overtake earlier replies and be blamed on the wrong request; the exit cannot.
+    let cause = 'it stopped';
     worker.on('message', finish);
-    worker.on('error', (error) => finish(crash(causeOf(error))));
-    worker.on('exit', (code) => finish(crash(`exit code ${code}`)));
+    worker.on('error', (error) => (cause = causeOf(error)));
+    worker.on('exit', () => finish(crash(cause)));
     return worker;
   }
 

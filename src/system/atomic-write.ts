@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
-export type Contents = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Contents =
+  string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array | string>;
 
 /** Writes a file so that a kill at any moment leaves the old file or the new one, whole. */
 export async function writeAtomically(path: string, contents: Contents): Promise<void> {

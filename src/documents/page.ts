@@ -23,6 +23,8 @@ export interface RenderOptions {
   longSide: number;
   /** Gives an image's own pixels, whatever `longSide` says. */
   exact?: boolean;
+  /** Turns the picture clockwise. */
+  turns?: Turns;
 }
 
 /** One page of an open document. Nothing is decoded until it is asked for. */

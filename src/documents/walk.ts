@@ -11,9 +11,9 @@ export interface WalkEntry {
   error?: string;
 }
 
-const DOCUMENT_EXTENSION = /^\.(pdf|png|jpe?g|jpe|jfif|tiff?|webp|bmp|gif|avif|hei[cf])$/i;
+export const DOCUMENT_EXTENSION = /\.(pdf|png|jpe?g|jpe|jfif|tiff?|webp|bmp|gif|avif|hei[cf])$/i;
 const OTHER_EXTENSION = /^\.(jsonl?|txt|xml|[ct]sv|hocr|html?|md|ya?ml|log|eml)$/i;
-const CLUTTER =
+export const CLUTTER =
   /^(\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|lost\+found)$/is;
 
 /** Every named file, and the documents in every named folder, in a stable order. */
@@ -60,13 +60,13 @@ async function* walkFolder(folder: string, ancestors: string[]): AsyncGenerator<
       if (target.isDirectory()) yield* walkFolder(path, [...ancestors, real]);
       else if (target.isFile() && (await isDocument(path))) yield { path };
     } catch (error) {
-      if (DOCUMENT_EXTENSION.test(extname(path))) yield { path, error: causeOf(error) };
+      if (DOCUMENT_EXTENSION.test(path)) yield { path, error: causeOf(error) };
     }
   }
 }
 
 async function isDocument(path: string): Promise<boolean> {
-  if (DOCUMENT_EXTENSION.test(extname(path))) return true;
+  if (DOCUMENT_EXTENSION.test(path)) return true;
   if (OTHER_EXTENSION.test(extname(path))) return false;
   const source = await fileSource(path);
   try {

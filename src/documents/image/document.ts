@@ -2,6 +2,7 @@ import { fitSize } from '../../geometry/box.js';
 import type { Format } from '../format.js';
 import { checkBytes, checkPageNumber, LIMITS } from '../limits.js';
 import type { Document, Page } from '../page.js';
+import { turnRaster } from '../raster.js';
 import type { Source } from '../source.js';
 import { encodedPicture } from './encoded.js';
 import { frameOf, type Picture } from './picture.js';
@@ -52,9 +53,10 @@ function pageOf(picture: Picture, number: number): Page {
     number,
     unit: 'px',
     ...frame,
-    render({ longSide, exact }) {
+    async render({ longSide, exact, turns = 0 }) {
       const shrinks = !exact && longSide < Math.max(width, height);
-      return picture.decode(shrinks ? fitSize(frame, longSide) : { width, height });
+      const size = shrinks ? fitSize(frame, longSide) : { width, height };
+      return turnRaster(await picture.decode(size), turns);
     },
     textLayer: () => Promise.resolve(undefined),
     textTurns: () => Promise.resolve(undefined),

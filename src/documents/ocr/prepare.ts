@@ -39,13 +39,12 @@ export function readingLength(page: Pick<Page, 'width' | 'height' | 'unit' | 'dp
 /** Gives `undefined` for a blank page. */
 export async function prepareScan(page: Page, turns: Turns): Promise<Scan | undefined> {
   const longSide = readingLength(page);
-  const grey = toGrey(await page.render({ longSide }));
-  if (isBlank(grey)) return undefined;
-
   // Turning before enlarging gives the same pixels whichever way up the page was scanned.
-  const { fromSharp, toSharp, turnRaster } = await import('../raster.js');
-  let raster = await turnRaster(grey, turns);
-  if (page.unit === 'px' && longSide > Math.max(grey.width, grey.height)) {
+  let raster = toGrey(await page.render({ longSide, turns }));
+  if (isBlank(raster)) return undefined;
+
+  if (page.unit === 'px' && longSide > Math.max(raster.width, raster.height)) {
+    const { fromSharp, toSharp } = await import('../raster.js');
     const size = fitSize(turnSize(page, turns), longSide);
     raster = await fromSharp(toSharp(raster).resize({ ...size, fit: 'fill', kernel: 'lanczos3' }));
   }

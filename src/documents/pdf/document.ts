@@ -47,8 +47,8 @@ function pageOf(number: number, size: Size, run: Run): Page {
     number,
     ...size,
     unit: 'pt',
-    render: ({ longSide }) =>
-      run({ kind: 'render', index, size: fitSize(size, Math.min(longSide, longestSide)) }),
+    render: ({ longSide, turns = 0 }) =>
+      run({ kind: 'render', index, size: fitSize(size, Math.min(longSide, longestSide)), turns }),
     textLayer: async () => unpackWords(await readText()),
     textTurns: async () => (await readText()).turns,
   };

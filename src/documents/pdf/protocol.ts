@@ -26,7 +26,7 @@ export interface PackedTextLayer {
 export type Task =
   | { kind: 'count' }
   | { kind: 'size'; index: number }
-  | { kind: 'render'; index: number; size: Size }
+  | { kind: 'render'; index: number; size: Size; turns: Turns }
   | { kind: 'text'; index: number }
   | { kind: 'close' };
 

@@ -1,4 +1,4 @@
-import type { Size } from '../../geometry/box.js';
+import { turnSize, type Size, type Turns } from '../../geometry/box.js';
 import type { Raster } from '../page.js';
 import type { PdfPage } from './file.js';
 import { heap, pdfium, withMemory } from './pdfium.js';
@@ -7,12 +7,23 @@ const FORMAT_BGRX = 3;
 const WHITE = 0xffffffff;
 const WITH_ANNOTATIONS = 0x01;
 
-export function renderPage(page: PdfPage, { width, height }: Size): Raster {
+export function renderPage(page: PdfPage, size: Size, turns: Turns = 0): Raster {
+  const { width, height } = turnSize(size, turns);
   return withMemory(width * height * 4, (pixels) => {
     const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, FORMAT_BGRX, pixels, width * 4);
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    pdfium.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, width, height, 0, WITH_ANNOTATIONS);
-    pdfium.FPDF_FFLDraw(page.form, bitmap, page.handle, 0, 0, width, height, 0, WITH_ANNOTATIONS);
+    pdfium.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, width, height, turns, WITH_ANNOTATIONS);
+    pdfium.FPDF_FFLDraw(
+      page.form,
+      bitmap,
+      page.handle,
+      0,
+      0,
+      width,
+      height,
+      turns,
+      WITH_ANNOTATIONS,
+    );
     pdfium.FPDFBitmap_Destroy(bitmap);
     const xrgb = heap.integers.subarray(pixels >> 2, (pixels >> 2) + width * height);
     const grey = greyOf(xrgb);

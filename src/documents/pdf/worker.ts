@@ -26,7 +26,7 @@ function perform({ document, origin, task }: Request): Reply['result'] {
     case 'size':
       return file.pageSize(task.index);
     case 'render':
-      return renderPage(file.page(task.index), task.size);
+      return renderPage(file.page(task.index), task.size, task.turns);
     case 'text':
       return pack(readTextLayer(file.page(task.index)));
   }

@@ -1,13 +1,13 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, extname, join, resolve } from 'node:path';
 import { causeOf, codeOf, InputError } from '../../system/errors.js';
+import { DOCUMENT_EXTENSION } from '../walk.js';
 import { NotWordFile } from './listing.js';
 import { readWordFile, WordFile } from './word-file.js';
 
-/** The documents themselves often lie beside their words. */
-const DOCUMENT_EXTENSION = /\.(pdf|png|jpe?g|tiff?|webp|bmp|gif|avif|hei[cf])$/i;
-
 export interface WordSource {
+  /** Whether every document would get the same words. */
+  isForOneDocument?: boolean;
   forDocument(documentPath: string): Promise<WordFile>;
 }
 
@@ -22,7 +22,10 @@ export async function openWordSource(fileOrFolder: string): Promise<WordSource> 
   }
   if (names) return folderSource(fileOrFolder, names);
   const file = await readWordFile(fileOrFolder);
-  return { forDocument: (path) => Promise.resolve(path).then((path) => narrow(file, path)) };
+  return {
+    isForOneDocument: file.listings.length === 1,
+    forDocument: (path) => Promise.resolve(path).then((path) => narrow(file, path)),
+  };
 }
 
 /** Names compare as on macOS and Windows, where files often come from. */
@@ -31,6 +34,7 @@ const stemOf = (path: string): string => basename(path, extname(path));
 
 function folderSource(folder: string, names: string[]): WordSource {
   const byStem = new Map<string, string[]>();
+  // The documents themselves often lie beside their words.
   for (const name of names.sort().filter((name) => !DOCUMENT_EXTENSION.test(name))) {
     // Azure's studio saves `scan.pdf.ocr.json`.
     const stem = fold(stemOf(name)).replace(/\.ocr$/, '');

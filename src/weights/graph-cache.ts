@@ -1,0 +1,74 @@
+// Keeps each model's int8 graph on the disk, so that it is quantised once.
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { writeAtomically } from '../system/atomic-write.js';
+import { formatJson, packageVersion, readJson } from '../system/files.js';
+import { Session, type SessionOptions } from '../tensor/session.js';
+import type { ModelFiles } from './locate.js';
+
+/** Raise it when the same weights would be encoded as another graph. */
+const GRAPH_REVISION = 1;
+const CACHE_BYTES = 2e9;
+const ENTRY = /^[0-9a-f]{32}\.onnx$/;
+
+/** An encoded graph, and the JSON that says how to use it. */
+export interface Graph<Config> {
+  bytes: Uint8Array;
+  config: Config;
+}
+
+function cacheFolder(): string {
+  const { PAGEWISE_CACHE, XDG_CACHE_HOME } = process.env;
+  return PAGEWISE_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'pagewise');
+}
+
+async function keyOf({ weightsPath, config, preprocessor }: ModelFiles): Promise<string> {
+  const { size, mtimeMs, ctimeMs } = await stat(weightsPath);
+  const file = [await realpath(weightsPath), size, mtimeMs, ctimeMs];
+  const facts = [packageVersion(), GRAPH_REVISION, file, config, preprocessor];
+  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
+}
+
+async function dropOldest(folder: string): Promise<void> {
+  const paths = (await readdir(folder))
+    .filter((name) => ENTRY.test(name))
+    .map((name) => join(folder, name));
+  const entries = await Promise.all(paths.map(async (path) => ({ path, ...(await stat(path)) })));
+  let total = 0;
+  for (const { path, size } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    total += size;
+    if (total > CACHE_BYTES) await Promise.all([rm(path), rm(`${path}.json`)]);
+  }
+}
+
+async function store(
+  folder: string,
+  path: string,
+  { bytes, config }: Graph<unknown>,
+): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeAtomically(path, bytes);
+  await writeAtomically(`${path}.json`, formatJson(config));
+  await dropOldest(folder);
+}
+
+/** Opens the cached graph of a model, or builds it. A damaged or read-only cache costs only time. */
+export async function openCachedGraph<Name extends string, Config>(
+  files: ModelFiles,
+  build: () => Promise<Graph<Config>>,
+  options: SessionOptions,
+): Promise<{ session: Session<Name>; config: Config }> {
+  const folder = cacheFolder();
+  const path = join(folder, `${await keyOf(files)}.onnx`);
+  try {
+    const config = (await readJson(`${path}.json`)) as Config;
+    return { config, session: await Session.load<Name>(path, options) };
+  } catch {
+    const graph = await build();
+    const storing = store(folder, path, graph).catch(() => {});
+    const [session] = await Promise.all([Session.load<Name>(graph.bytes, options), storing]);
+    return { config: graph.config, session };
+  }
+}

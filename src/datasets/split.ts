@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+
+const VALIDATION_SHARE = 1 / 8;
+/** More files than this would only slow each epoch down. */
+const MOST_PER_GROUP = 500;
+
+export interface Split<T> {
+  training: T[];
+  validation: T[];
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+/**
+ * Sets aside an eighth of each label's files: at least one, unless it has only one. A file's pages
+ * stay together. The choice rests on the seed and the files' names, not on where the data lives.
+ */
+export function setAside<T extends { path: string; label: string }>(
+  samples: readonly T[],
+  seed: number,
+): Split<T> {
+  const aside = new Set<string>();
+  for (const group of groupBy(samples, ({ label }) => label).values()) {
+    const files = [...new Set(group.map(({ path }) => path))]
+      .map((path) => ({
+        path,
+        key: createHash('sha256')
+          .update(`${seed}:${basename(path)}`)
+          .digest(),
+      }))
+      .sort((a, b) => a.key.compare(b.key));
+    const wanted = Math.max(1, Math.round(files.length * VALIDATION_SHARE));
+    const count = Math.min(wanted, MOST_PER_GROUP, files.length - 1);
+    for (const { path } of files.slice(0, count)) aside.add(path);
+  }
+  return {
+    training: samples.filter(({ path }) => !aside.has(path)),
+    validation: samples.filter(({ path }) => aside.has(path)),
+  };
+}
+
+export type SplitName = 'train' | 'validation' | 'test';
+
+/** The split that a folder, a list or a cell is named for. */
+export function splitNamed(name: string): SplitName | undefined {
+  if (/^train(ing)?$/i.test(name)) return 'train';
+  if (/^(val|valid|validation|dev)$/i.test(name)) return 'validation';
+  return /^test(ing)?$/i.test(name) ? 'test' : undefined;
+}

@@ -1,0 +1,40 @@
+import { int8Forms, type Precision } from '../../nn/int8.js';
+import { InputError } from '../../system/errors.js';
+import { encodeOnnx } from '../../tensor/onnx.js';
+import { fusedForm, type SessionOptions } from '../../tensor/session.js';
+import type { Graph } from '../../weights/graph-cache.js';
+import type { ModelFiles } from '../../weights/locate.js';
+import { samplePages } from '../sample-pages.js';
+import { loadClassifier, planInt8, type ClassifierConfig } from './model.js';
+import { pixelsInput, renderingSide } from './inputs.js';
+
+export interface GraphOptions extends SessionOptions {
+  precision: Precision;
+  /** Keeps an fp32 graph to the standard operators, which every ONNX engine has. */
+  portable?: boolean;
+}
+
+/** A classifier as ONNX, from `pixels` to `logits`. */
+export async function classifierGraph(
+  files: ModelFiles,
+  { precision, portable, threads }: GraphOptions,
+): Promise<Graph<ClassifierConfig>> {
+  const model = await loadClassifier(files);
+  const { network, config } = model;
+  const { labels, preprocessing } = config;
+  if (labels.length === 0) {
+    throw new InputError(
+      `${files.name}: it has no classes yet: give it to "pagewise train classify" as --from`,
+    );
+  }
+  let substitute = portable ? undefined : fusedForm;
+  if (precision === 'int8') {
+    config.int8 ??= await planInt8(model, await samplePages(renderingSide(preprocessing)), {
+      threads,
+    });
+    substitute = int8Forms(network, config.int8);
+  }
+  const metadata = { labels: JSON.stringify(labels), preprocessing: JSON.stringify(preprocessing) };
+  const logits = network.forward(pixelsInput(preprocessing));
+  return { config, bytes: encodeOnnx({ logits }, { substitute, metadata }).bytes };
+}

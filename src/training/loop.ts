@@ -1,0 +1,150 @@
+import { AdamW, clippingScale, globalNorm } from '../nn/adamw.js';
+import { Backpropagation } from '../nn/backpropagation.js';
+import { learningRateAt } from '../nn/schedule.js';
+import { InputError } from '../system/errors.js';
+import type { ProgressListener } from '../system/progress.js';
+import type { TrainingJob, Validation } from '../tasks/job.js';
+import { Random } from '../tensor/random.js';
+import { batches, stepsPerEpoch } from './batches.js';
+import { freshState, type RunState } from './checkpoint.js';
+import { RunFolder } from './run-folder.js';
+
+/** Saving and, under a time limit, validating each take at most this share of a run. */
+const OVERHEAD = 1 / 20;
+const LOG_ROWS_PER_EPOCH = 20;
+
+export interface LoopOptions {
+  out: string;
+  seed: number;
+  /** Fits the schedule to this time, in place of the recipe's epochs. */
+  minutes?: number;
+  /** When the run's time began to count, by `performance.now()`. */
+  startedAt?: number;
+  threads?: number;
+  onProgress?: ProgressListener;
+}
+
+/** Work that recurs, such as saving, and is due once it has become cheap beside the time between. */
+class Chore {
+  private endedAt = 0;
+  seconds = 0;
+
+  get due(): boolean {
+    return ((performance.now() - this.endedAt) / 1000) * OVERHEAD >= this.seconds;
+  }
+
+  async do<T>(work: () => Promise<T>): Promise<T> {
+    const start = performance.now();
+    const result = await work();
+    this.endedAt = performance.now();
+    this.seconds = (this.endedAt - start) / 1000;
+    return result;
+  }
+}
+
+function isBetter(candidate: Validation, best?: Validation): boolean {
+  if (!best) return true;
+  const [score, bestScore] = [candidate, best].map(({ scores }) => Object.values(scores)[0]);
+  return score > bestScore || (score === bestScore && candidate.loss < best.loss);
+}
+
+function describe({ log, best }: RunState, epoch: number, loss: number): string {
+  const latest = log.findLast((row) => row.validation)?.validation ?? best?.validation;
+  const scores = Object.entries(latest?.scores ?? {}).map(([name, x]) => `${name} ${x.toFixed(3)}`);
+  return [`epoch ${epoch}`, `loss ${loss.toFixed(3)}`, ...scores].join(', ');
+}
+
+/** The one training loop. It goes on from the checkpoint in `out`, if there is one. */
+export async function runTraining(job: TrainingJob, options: LoopOptions): Promise<RunState> {
+  const { out, seed, minutes, startedAt = performance.now(), threads, onProgress } = options;
+  const { recipe, trainables, substitute } = job;
+  const optimizer = new AdamW(trainables);
+  const folder = new RunFolder(out, job, optimizer.moments);
+  const restored = await folder.restore();
+  if (restored?.finished) return restored;
+  if (!restored) await job.warmUp?.();
+
+  const state = restored ?? freshState(job.dataFingerprint);
+  const secondsBefore = state.seconds;
+  const clock = (): number => secondsBefore + (performance.now() - startedAt) / 1000;
+  const perEpoch = stepsPerEpoch(job);
+  const [saving, validating] = [new Chore(), new Chore()];
+  /** How much of the schedule lies behind, from 0 to 1. A time limit leaves room for the end. */
+  const progressAt = (step: number): number =>
+    minutes === undefined
+      ? step / (recipe.epochs * perEpoch)
+      : (clock() + saving.seconds + validating.seconds) / (60 * minutes);
+
+  const stopIfDiverged = async (...values: number[]): Promise<void> => {
+    if (values.every(Number.isFinite)) return;
+    await (folder.hasUnsavedBest ? folder.saveResults(state) : folder.saveReports(state));
+    throw new InputError(
+      `the loss is no longer a finite number at step ${state.step}: the last good weights are ` +
+        `kept in ${out}; try a lower --learning-rate`,
+    );
+  };
+
+  const validate = async (): Promise<Validation> => {
+    const validation = await validating.do(() => job.validate());
+    await stopIfDiverged(validation.loss);
+    if (isBetter(validation, state.best?.validation)) {
+      state.best = { step: state.step, validation };
+      folder.markBest();
+    }
+    return { ...validation, classes: undefined };
+  };
+
+  const parameters = trainables.map(({ parameter }) => parameter);
+  const backpropagation = await Backpropagation.compile(job.loss, parameters, {
+    threads,
+    substitute,
+  });
+  try {
+    // The starting weights compete too, so a run never hands back less than it began with.
+    if (!restored) await validate();
+    for await (const batch of batches(job, seed, state.step)) {
+      const { loss, gradients } = await backpropagation.run(
+        batch,
+        new Random(seed, 'noise', state.step),
+      );
+      const norm = globalNorm(gradients);
+      await stopIfDiverged(loss, norm);
+      // Saved here, before the update, weights are known to give a finite loss.
+      state.seconds = clock();
+      if (saving.due) await saving.do(() => folder.save(state));
+
+      const learningRate = learningRateAt(progressAt(state.step + 0.5), recipe);
+      const epoch = Math.floor(state.step / perEpoch) + 1;
+      optimizer.update(gradients, ++state.step, learningRate, clippingScale(norm, recipe.clipNorm));
+      state.recentLosses.push(loss);
+
+      const progress = Math.min(progressAt(state.step), 1);
+      const endOfEpoch = state.step % perEpoch === 0 && (minutes === undefined || validating.due);
+      const validation = endOfEpoch || progress === 1 ? await validate() : undefined;
+      if (validation || state.recentLosses.length >= perEpoch / LOG_ROWS_PER_EPOCH) {
+        const losses = state.recentLosses.splice(0);
+        const mean = losses.reduce((sum, value) => sum + value) / losses.length;
+        state.log.push({
+          step: state.step,
+          epoch,
+          seconds: clock(),
+          learningRate,
+          loss: mean,
+          validation,
+        });
+      }
+      onProgress?.({
+        title: 'Training',
+        done: progress,
+        total: 1,
+        detail: describe(state, epoch, loss),
+      });
+      if (progress === 1) break;
+    }
+  } finally {
+    await backpropagation.close();
+  }
+  Object.assign(state, { seconds: clock(), finished: true });
+  await folder.save(state);
+  return state;
+}

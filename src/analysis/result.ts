@@ -1,0 +1,37 @@
+import type { PageFrame, Word } from '../documents/page.js';
+import type { PageClass } from '../tasks/classify/predictor.js';
+
+/** Each part is there if it was asked for. Boxes are in the page's frame and unit. */
+export interface AnalyzedPage extends PageFrame {
+  class?: PageClass;
+  words?: Word[];
+  error?: undefined;
+}
+
+export interface FailedPage extends Partial<Omit<AnalyzedPage, 'error'>> {
+  number: number;
+  error: string;
+}
+
+export type PageResult = AnalyzedPage | FailedPage;
+
+export interface FailedDocument {
+  source: string;
+  error: string;
+  pages?: undefined;
+  page?: undefined;
+}
+
+export type DocumentResult =
+  { source: string; pages: PageResult[]; error?: undefined } | FailedDocument;
+
+/** One page of a document. `index` counts from 0 through the `count` pages that were asked for. */
+export interface StreamedPage {
+  source: string;
+  page: PageResult;
+  index: number;
+  count: number;
+  error?: undefined;
+}
+
+export type StreamItem = StreamedPage | FailedDocument;

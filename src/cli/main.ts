@@ -1,0 +1,130 @@
+#!/usr/bin/env node
+// Each command loads its code only when it runs, which keeps the start quick.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { causeOf, codeOf, UsageError } from '../system/errors.js';
+import { packageVersion } from '../system/files.js';
+import type { ExportOptions } from '../tasks/commands.js';
+import type { TrainingTask, TrainOptions } from '../training/train.js';
+import type { AnalyzeFlags } from './analyze.js';
+import type { ReportFlags } from './models.js';
+import { bar, complain } from './terminal.js';
+
+function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('Give a number.');
+  return Number(text);
+}
+
+const list = (text: string, before: string[] = []): string[] => [
+  ...before,
+  ...text
+    .toLowerCase()
+    .split(/[,+]/)
+    .map((item) => item.trim()),
+];
+const repeated = (text: string, before: string[] = []): string[] => [...before, text];
+
+const program = new Command('pagewise')
+  .description('Reads PDFs and scans offline, and trains on your own pages.')
+  .version(packageVersion())
+  .showHelpAfterError('(add --help for the options)')
+  .exitOverride();
+
+const DATA = 'a folder with a sub-folder for each class, a CSV, or a label list';
+const MODEL = 'a built-in name, a model or run folder, a weight file, or a Hub id';
+
+program
+  .command('analyze')
+  .description('give the class and the words of each page')
+  .argument('<files...>', 'PDFs, images, or folders of them')
+  .option('--only <parts>', 'what to compute, of class,words', list)
+  .option('--model <model>', `replaces the built-in of its task: ${MODEL}`, repeated)
+  .option('--words <path>', 'a word file, or a folder of them, in place of text layers and OCR')
+  .option('--lang <codes>', 'the languages for OCR, as in deu+eng (default: eng)', list)
+  .option('--pages <ranges>', 'as in 1-3,7')
+  .addOption(
+    new Option('--format <format>', 'summary on a terminal, else json').choices([
+      'json',
+      'summary',
+    ]),
+  )
+  .option('--out <file>', 'write the results there')
+  .action(async (paths: string[], flags: AnalyzeFlags) =>
+    (await import('./analyze.js')).runAnalyze(paths, flags),
+  );
+
+program
+  .command('train')
+  .description('train a model on labelled pages')
+  .argument('<task>', 'classify')
+  .argument('<data...>', DATA)
+  .option(
+    '--from <model>',
+    `${MODEL}; or dit-tiny, -small, -base or -large for random weights (default: the built-in)`,
+  )
+  .option('--out <folder>', 'a new folder for the run (default: runs/<task>-N)')
+  .option('--val <data>', 'what to validate on (default: an eighth is set aside)')
+  .option('--epochs <n>', 'passes over the data', number)
+  .option('--minutes <n>', 'fit the schedule to this time instead', number)
+  .option('--resume', 'go on with the run in --out')
+  .option('--seed <n>', 'the same seed repeats a run (default: 0)', number)
+  .option('--recipe <name>', "cpu, or the paper's (default: cpu)")
+  .option('--learning-rate <rate>', 'the peak rate', number)
+  .option('--batch-size <n>', 'pages a step', number)
+  .option('--freeze <blocks>', 'how many of the first blocks stay as they are', number)
+  .action(async (task: TrainingTask, data: string[], flags: TrainOptions) =>
+    (await import('./models.js')).runTrain(task, data, flags),
+  );
+
+program
+  .command('eval')
+  .description('score a model on labelled pages')
+  .argument('<model>', MODEL)
+  .argument('<data...>', DATA)
+  .option('--json', 'print one JSON object')
+  .action(async (model: string, data: string[], flags: ReportFlags) =>
+    (await import('./models.js')).runEval(model, data, flags),
+  );
+
+program
+  .command('check')
+  .description('tell what a data set holds, and name every bad sample')
+  .argument('<data...>', DATA)
+  .option('--json', 'print one JSON object')
+  .action(async (data: string[], flags: ReportFlags) =>
+    (await import('./models.js')).runCheck(data, flags),
+  );
+
+program
+  .command('export')
+  .description('write a model as ONNX')
+  .argument('<model>', MODEL)
+  .requiredOption('--out <file>', 'the .onnx file to write')
+  .option('--force', 'replace a file that is there')
+  .action(async (model: string, flags: ExportOptions & { out: string }) =>
+    (await import('./models.js')).runExport(model, flags),
+  );
+
+for (const command of program.commands) {
+  const isExport = command.name() === 'export';
+  if (!isExport) command.option('--password <password>', 'opens locked PDFs');
+  command
+    .option('--precision <precision>', `int8 or fp32 (default: ${isExport ? 'fp32' : 'int8'})`)
+    .option('--device <device>', 'cpu')
+    .option('--threads <n>', 'default: every core', number);
+}
+
+// A reader such as `head` may leave early, which is no fault.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') complain(`standard output: ${causeOf(error)}`);
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else complain(causeOf(error), error instanceof UsageError ? 2 : 1);
+} finally {
+  bar.stop();
+}

@@ -1,7 +1,8 @@
-// Cuts a ViT down to fewer heads and MLP units, one branch after another. Each branch keeps the
+// Cuts a ViT down to fewer blocks, heads and MLP units, a branch at a time. Each keeps the
 // units that add most on the given pages, and its output layer is refitted by least squares, so
 // that the small model's tokens follow the large one's.
 import type { Dit } from '../../src/models/dit/backbone.js';
+import { dequantizeRows, quantizeRows } from '../../src/nn/int8-weights.js';
 import type { Linear } from '../../src/nn/layers.js';
 import type { Parameter } from '../../src/nn/parameter.js';
 import type { FloatArray } from '../../src/tensor/array.js';
@@ -11,7 +12,8 @@ import { input } from '../../src/tensor/sources.js';
 import type { Tensor } from '../../src/tensor/tensor.js';
 import { solveRidge } from './least-squares.js';
 
-const RIDGE = 1e-3;
+/** Holds each refitted layer near to its weights in the large model. */
+const RIDGE = 1e-2;
 
 /** An attention or an MLP with its norm: `output(hidden(x))` is what it adds to the tokens. */
 interface Branch {
@@ -78,6 +80,11 @@ async function chooseUnits(
   );
 }
 
+/** The model is stored in int8. Rounded now, a layer's error is made up for by those above it. */
+function roundToInt8(weight: Parameter): void {
+  weight.assign(dequantizeRows(quantizeRows(weight.value)).data);
+}
+
 function copyUnits(large: Branch, small: Branch, units: readonly number[]): void {
   const all = large.output.weight.dims[1];
   large.rows.forEach(({ value: { data, shape } }, index) => {
@@ -91,14 +98,22 @@ function copyUnits(large: Branch, small: Branch, units: readonly number[]): void
     );
     small.rows[index].assign(kept);
   });
+  const [width] = large.output.weight.dims;
+  const { data } = large.output.weight.value;
+  const columns = Array.from({ length: width }, (_, row) =>
+    units.map((unit) => data[row * all + unit]),
+  );
+  small.output.weight.assign(Float32Array.from(columns.flat()));
+  roundToInt8(small.rows[0]);
 }
 
 /** Fits `small.output` so that the branch takes the tokens `x` as near to `goal` as it can. */
 async function refit(small: Branch, x: Tensor, goal: Tensor, feeds: Feeds[]): Promise<void> {
   const [width, units] = small.output.weight.dims;
   const hidden = small.hidden(x).reshape([-1, units]);
+  const missing = goal.sub(x).reshape([-1, width]).sub(small.output.forward(hidden));
   const design = concat([hidden, hidden.slice(1, 0, 1).mul(0).add(1)], 1);
-  const wanted = concat([design, goal.sub(x).reshape([-1, width])], 1);
+  const wanted = concat([design, missing], 1);
   // A few tokens are hundreds of times as long as the rest, and must not decide the fit.
   const weighted = design.div(goal.mul(goal).sum([-1]).reshape([-1, 1]));
   const products = await sumOver(transpose(wanted).matmul(weighted), feeds);
@@ -108,11 +123,15 @@ async function refit(small: Branch, x: Tensor, goal: Tensor, feeds: Feeds[]): Pr
     products.subarray(size * size),
     RIDGE,
   );
-  small.output.weight.assign(Float32Array.from(solution.filter((_, at) => at % size < units)));
-  small.output.bias.assign(Float32Array.from(solution.filter((_, at) => at % size === units)));
+  const { weight, bias } = small.output;
+  weight.assign(
+    weight.value.data.map((value, at) => value + solution[at + Math.floor(at / units)]),
+  );
+  bias.assign(bias.value.data.map((value, row) => value + solution[row * size + units]));
+  roundToInt8(weight);
 }
 
-/** Fills the blocks of `small`, which has the embeddings and norms of `large`, and no layer scale. */
+/** Fills the blocks of `small`, which has the embeddings, norms and output biases of `large`. */
 export async function prune(
   large: Dit,
   small: Dit,
@@ -126,9 +145,9 @@ export async function prune(
     tokens.add(output.forward(hidden(tokens)));
   const embedded = await runOnEach(large.embed(pixels), batches);
   const feeds = embedded.map((tokens) => ({ x: tokens, goal: tokens }));
-  const smallBranches = branchesOf(small);
-  for (const [index, branch] of branchesOf(large).entries()) {
-    const kept = smallBranches[index];
+  const largeBranches = branchesOf(large);
+  for (const [index, kept] of branchesOf(small).entries()) {
+    const branch = largeBranches[index];
     copyUnits(branch, kept, await chooseUnits(branch, x, feeds, kept.output.weight.dims[1]));
     (await runOnEach(step(branch, goal), feeds)).forEach((tokens, i) => (feeds[i].goal = tokens));
     await refit(kept, x, goal, feeds);

@@ -44,13 +44,11 @@ export class PageReader {
   async read(page: Page, wordFile?: WordFile): Promise<AnalyzedPage> {
     const { number, width, height, unit } = page;
     const upright = new UprightPage(page);
-    const parts = [
-      this.classifier?.predict(upright),
-      this.ocr && wordsOf(upright, this.ocr, wordFile),
-    ] as const;
+    const classifying = Promise.resolve(this.classifier?.predict(upright));
+    const reading = Promise.resolve(this.ocr && wordsOf(upright, this.ocr, wordFile));
     // The document is closed after its last page, so nothing may still be reading it by then.
-    await Promise.allSettled(parts);
-    const [pageClass, words] = await Promise.all(parts);
+    await Promise.allSettled([classifying, reading]);
+    const [pageClass, words] = [await classifying, await reading];
     return {
       number,
       width: rounded(width),

@@ -105,7 +105,8 @@ export function wholeBox({ width, height }: Size): Box {
 
 /**
  * Resizes a raster, or its part `crop`, to the very bytes that Pillow gives. Published models were
- * trained and scored on those, and libvips's filters differ by enough to move a score.
+ * trained and scored on those, and libvips's filters differ by enough to move a score. It always
+ * resizes across and then down, where Pillow 13 turns that order round for a narrow picture.
  */
 export function resample(
   raster: Raster,

@@ -7,19 +7,27 @@ import { floats, type FloatArray } from '../tensor/array.js';
 
 const side = z.number().int().positive().max(4096);
 
-export const preprocessingSchema = z.object({
-  /** The size that the network sees. */
-  width: side,
-  height: side,
-  /** If given, the page is resized to this and its centre cut out. If not, all of it is squeezed. */
-  beforeCrop: z
-    .union([z.object({ width: side, height: side }), z.object({ shortSide: side })])
-    .optional(),
-  filter: z.enum(['bilinear', 'bicubic', 'lanczos']),
-  /** One for each channel, on a scale where white is 1. */
-  mean: z.array(z.number()).min(1).max(3),
-  std: z.array(z.number().positive()).min(1).max(3),
-});
+export const preprocessingSchema = z
+  .object({
+    /** The size that the network sees. */
+    width: side,
+    height: side,
+    /** If given, the page is resized to this and its centre cut out. If not, all of it is squeezed. */
+    beforeCrop: z
+      .union([z.object({ width: side, height: side }), z.object({ shortSide: side })])
+      .optional(),
+    filter: z.enum(['bilinear', 'bicubic', 'lanczos']),
+    /** One for each channel, on a scale where white is 1. */
+    mean: z.array(z.number()).min(1).max(3),
+    std: z.array(z.number().positive()).min(1).max(3),
+  })
+  .refine(
+    ({ width, height, beforeCrop = { width, height } }) =>
+      'shortSide' in beforeCrop
+        ? beforeCrop.shortSide >= Math.max(width, height)
+        : beforeCrop.width >= width && beforeCrop.height >= height,
+    'the crop is larger than the picture that it is cut from',
+  );
 
 export type Preprocessing = z.infer<typeof preprocessingSchema>;
 

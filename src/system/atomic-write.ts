@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 
 export type Contents =
   string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array | string>;
@@ -20,4 +20,11 @@ export async function writeAtomically(path: string, contents: Contents): Promise
     await rm(partial, { force: true });
     throw error;
   }
+}
+
+/** Removes what writes into `folder` left behind when they were killed. */
+export async function removePartials(folder: string): Promise<void> {
+  const names = await readdir(folder, { recursive: true });
+  const partials = names.filter((name) => /\.[0-9a-f-]{36}\.partial$/.test(name));
+  await Promise.all(partials.map((name) => rm(join(folder, name))));
 }

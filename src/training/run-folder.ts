@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import { writeAtomically } from '../system/atomic-write.js';
+import { removePartials, writeAtomically } from '../system/atomic-write.js';
 import type { TrainingJob } from '../tasks/job.js';
 import type { FloatArray } from '../tensor/array.js';
 import { weightsOf } from '../weights/assign.js';
@@ -52,6 +52,7 @@ export class RunFolder {
 
   /** Puts the weights and the optimiser back as the last checkpoint has them, if there is one. */
   async restore(): Promise<RunState | undefined> {
+    if (existsSync(this.path)) await removePartials(this.path);
     if (!existsSync(this.checkpointPath)) return undefined;
     return restoreCheckpoint(this.checkpointPath, this.arrays, this.job.dataFingerprint);
   }

@@ -87,7 +87,9 @@ function architectureOf(file: ForeignFile, settings: ForeignSettings): DitArchit
     name.startsWith(start) ? [parseInt(name.slice(start.length)) + 1] : [],
   );
   const classToken = file.has(naming.classToken);
-  const tokens = countOf(file.take(prefix + naming.positions).shape) / width;
+  const patches = (): number =>
+    countOf(file.take(prefix + naming.positions).shape) / width - Number(classToken);
+  const side = settings.sideWithoutPositions;
   const heads = settings.heads ?? width / 64;
   const meanNorm = naming.classifier?.norm.mean.replace('*', 'weight') ?? '';
   const readsClassToken =
@@ -100,7 +102,7 @@ function architectureOf(file: ForeignFile, settings: ForeignSettings): DitArchit
     headWidth: width / heads,
     mlpWidth: file.take(prefix + blockNames(naming, 0, 'mlp.fc1.weight')[0]).shape[0],
     patchSize,
-    grid: Math.round(Math.sqrt(tokens - Number(classToken))),
+    grid: Math.round(side ? side / patchSize : Math.sqrt(patches())),
     channels: channels as 1 | 3,
     classToken,
     layerScale: blockNames(naming, 0, 'gamma1').some((name) => file.has(name)) ? 0.1 : null,
@@ -145,6 +147,10 @@ export function convertDit(
   for (const [ours, parameter] of network.parameters()) {
     const names = namesFor(ours, file, architecture);
     if (names.length === 0) continue;
+    if (ours === 'backbone.positions' && settings.sideWithoutPositions) {
+      parameter.assign(floats(parameter.dims).data);
+      continue;
+    }
     let shape = parameter.dims.with(0, parameter.dims[0] / names.length);
     // SigLIP's position table has no batch axis.
     if (ours === 'backbone.positions' && file.take(names[0]).shape.length === 2)

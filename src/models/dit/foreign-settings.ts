@@ -11,6 +11,8 @@ export interface ForeignSettings {
   depth?: number;
   layerNormEpsilon?: number;
   pooling?: DitArchitecture['pooling'];
+  /** The side of the image, for a BEiT that has no position table to tell it by. */
+  sideWithoutPositions?: number;
   /** Set if the file is declared to be a classifier. */
   classes?: number;
   labels?: string[];
@@ -27,6 +29,8 @@ const configSchema = encoderSchema.extend({
   architectures: z.array(z.string()).nullish(),
   vision_config: encoderSchema.optional(),
   use_mean_pooling: z.boolean().optional(),
+  use_absolute_position_embeddings: z.boolean().optional(),
+  image_size: z.union([z.number(), z.array(z.number())]).default(224),
   id2label: z.record(z.string(), z.string()).optional(),
   label_names: z.array(z.string()).optional(),
   pretrained_cfg: z
@@ -79,6 +83,8 @@ export function foreignSettings({ name, config }: ModelFiles): ForeignSettings {
     depth: encoder.num_hidden_layers,
     layerNormEpsilon: encoder.layer_norm_eps,
     pooling: meanPooling === undefined ? undefined : meanPooling ? 'mean' : 'class',
+    sideWithoutPositions:
+      parsed.use_absolute_position_embeddings === false ? [parsed.image_size].flat()[0] : undefined,
     classes: isClassifier ? (labels?.length ?? 2) : undefined,
     labels,
   };

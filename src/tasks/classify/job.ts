@@ -15,7 +15,6 @@ import type { ProgressListener } from '../../system/progress.js';
 import { Random } from '../../tensor/random.js';
 import { fusedForm, Session } from '../../tensor/session.js';
 import { input } from '../../tensor/sources.js';
-import type { Tensor } from '../../tensor/tensor.js';
 import { validationOf, type TrainingJob } from '../job.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
 import { planInt8, withLabels, type Classifier } from './model.js';
@@ -75,13 +74,12 @@ function preprocessingFor({ augmentation }: ClassifyRecipe, given: Preprocessing
   };
 }
 
-/** Fine-tunes `start` on labelled pages. `lossOf` replaces the plain cross-entropy. */
+/** Fine-tunes `start` on labelled pages. */
 export async function classifyJob(
   start: Classifier,
   data: ClassData,
   recipe: ClassifyRecipe,
   { seed, precision, threads, onProgress }: JobOptions,
-  lossOf?: (model: Classifier, pixels: Tensor, targets: Tensor) => Tensor,
 ): Promise<TrainingJob> {
   const { labels, training, validation, store } = data;
   const model = withLabels(start, labels, seed);
@@ -108,10 +106,8 @@ export async function classifyJob(
     pixelsInput(preprocessing),
     input('targets', ['batch', labels.length]),
   ];
-  const loss = network.inTraining(
-    () =>
-      lossOf?.(model, pixels, targets) ??
-      crossEntropy(network.forward(pixels), targets, recipe.labelSmoothing),
+  const loss = network.inTraining(() =>
+    crossEntropy(network.forward(pixels), targets, recipe.labelSmoothing),
   );
 
   // Compiled when first needed, by which time a resumed run has its frozen weights back.
@@ -164,7 +160,8 @@ export async function classifyJob(
       const pages = drawn.slice(0, MOST_PROBED_PAGES);
       const rows: Float32Array[] = [];
       for await (const [, features] of infer(pages)) {
-        onProgress?.({ title: 'Fitting the head', done: rows.push(features), total: pages.length });
+        rows.push(features);
+        onProgress?.({ title: 'Fitting the head', done: rows.length, total: pages.length });
       }
       await fitHead(network.head, rows, pages.map(classOf), { threads });
     },

@@ -79,7 +79,8 @@ export async function visitPages<T>(
   for await (const part of mapAhead(files, FILES_AT_ONCE, (file) =>
     visitFile(file, visit, password),
   )) {
-    onProgress?.({ title, done: parts.push(part), total: files.length });
+    parts.push(part);
+    onProgress?.({ title, done: parts.length, total: files.length });
   }
   return withoutRepeats({
     pages: parts.flatMap((part) => part.pages),

@@ -53,7 +53,7 @@ function cpuRecipe({ depth }: DitArchitecture, pages: number, isTrained: boolean
     ...shared,
     epochs: pages < 500 ? 3 : 4,
     batchSize: pages < 500 ? 8 : 16,
-    learningRate: 2e-4,
+    learningRate: 6e-5,
     layerDecay: 0.8,
     frozenBlocks: depth - Math.ceil(depth * trainedShare),
     probe: true,

@@ -1,0 +1,24 @@
+// Runs Pagewise and its Python peers on the same files: npm run bench [-- <part>...]
+import { availableParallelism, cpus } from 'node:os';
+import { benchClassifier, benchFineTuning, benchManyScans, benchOrientation } from './built-in.js';
+import { benchClassifying, benchExport, benchStart, benchTrainingStep } from './dit-base.js';
+import { benchLongPdf, benchWords } from './pdf.js';
+
+const PARTS: Record<string, () => void | Promise<void>> = {
+  'dit-base': benchClassifying,
+  start: benchStart,
+  export: benchExport,
+  'training-step': benchTrainingStep,
+  classifier: benchClassifier,
+  orientation: benchOrientation,
+  'fine-tuning': benchFineTuning,
+  'many-scans': benchManyScans,
+  words: benchWords,
+  'long-pdf': benchLongPdf,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!names.every((name) => name in PARTS))
+  throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}`);
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
+for (const name of names) await PARTS[name]();

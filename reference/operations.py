@@ -1,0 +1,79 @@
+"""Writes test/fixtures/operations.json: the value of each engine operation in PyTorch.
+
+Run from the repository's root: python reference/operations.py
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+OUT = Path(__file__).parent.parent / "test" / "fixtures" / "operations.json"
+
+
+def attention(qkv: Tensor) -> Tensor:
+    q, k, v = (part.unflatten(-1, (2, -1)).transpose(1, 2) for part in qkv.chunk(3, -1))
+    return functional.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2)
+
+
+def resize(x: Tensor, height: int, width: int) -> Tensor:
+    planes = x.permute(2, 0, 1)[None]
+    return functional.interpolate(planes, (height, width), mode="bicubic")[0].permute(1, 2, 0)
+
+
+CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
+    "add": ([[2, 3, 4], [3, 1]], lambda a, b: a + b),
+    "sub": ([[3, 1], [2, 1, 4]], lambda a, b: a - b),
+    "mul": ([[2, 3, 4], [4]], lambda a, b: a * b),
+    "div": ([[2, 3], [3]], lambda a, b: a / (b * b + 1)),
+    "greater": ([[2, 5], [5]], lambda a, b: (a > b).float()),
+    "exp": ([[2, 3]], torch.exp),
+    "gelu": ([[3, 5]], functional.gelu),
+    "relu": ([[3, 5]], functional.relu),
+    "softmax": ([[2, 3, 4]], lambda x: x.softmax(1)),
+    "logSoftmax": ([[3, 4]], lambda x: x.log_softmax(-1)),
+    "sum": ([[2, 3, 4]], lambda x: x.sum((0, 2))),
+    "mean": ([[2, 3, 4]], lambda x: x.mean((0, -1), keepdim=True)),
+    "max": ([[2, 3, 4]], lambda x: x.amax(1)),
+    "reshape": ([[2, 3, 4]], lambda x: x.reshape(-1, 6)),
+    "permute": ([[2, 3, 4]], lambda x: x.permute(2, 0, 1)),
+    "expand": ([[3, 1]], lambda x: x.expand(2, 3, 4)),
+    "slice": ([[2, 5]], lambda x: x[:, 1:4]),
+    "pad": ([[2, 3]], lambda x: functional.pad(x, (1, 2))),
+    "concat": ([[2, 3], [2, 1], [2, 2]], lambda *parts: torch.cat(parts, 1)),
+    "matmul": ([[2, 1, 3, 4], [2, 4, 2]], torch.matmul),
+    "linear": ([[2, 3, 4], [5, 4], [5]], functional.linear),
+    "layerNorm": ([[2, 3, 6], [6], [6]], lambda x, w, b: functional.layer_norm(x, [6], w, b, 1e-5)),
+    "selfAttention": ([[2, 3, 12]], attention),
+    "conv2d": ([[2, 2, 4, 5], [3, 2, 3, 3], [3]], lambda *xs: functional.conv2d(*xs, padding=1)),
+    "stridedConv2d": ([[1, 2, 7, 6], [2, 2, 4, 4], [2]], lambda *xs: functional.conv2d(*xs, 2, 1)),
+    "resizeBicubic": ([[4, 4, 2]], lambda x: resize(x, 7, 3)),
+    "crossEntropy": (
+        [[3, 4], [3, 4]],
+        lambda x, t: functional.cross_entropy(x, t.softmax(-1), label_smoothing=0.1),
+    ),
+}
+
+
+def describe(tensor: Tensor) -> dict[str, list[float]]:
+    return {"shape": list(tensor.shape), "data": [round(x, 7) for x in tensor.flatten().tolist()]}
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    cases = {}
+    for name, (shapes, function) in CASES.items():
+        # Odd multiples of 1/16 keep finite differences clear of ReLU's kink.
+        inputs = [(torch.randn(shape) * 8).floor().double() / 8 + 1 / 16 for shape in shapes]
+        cases[name] = {
+            "inputs": [describe(x) for x in inputs],
+            "result": describe(function(*inputs)),
+        }
+    OUT.write_text(json.dumps(cases, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()

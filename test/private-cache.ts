@@ -1,0 +1,4 @@
+import { scratchFolder } from './scratch.js';
+
+// Tests neither read nor fill the user's own cache.
+process.env.PAGEWISE_CACHE = scratchFolder()('cache');

@@ -7,10 +7,10 @@ import json
 import sys
 from pathlib import Path
 
+import onnx
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from onnxruntime.transformers.optimizer import optimize_model
 from PIL import Image
 
 
@@ -41,22 +41,23 @@ def fit_head(head: torch.nn.Linear, features: torch.Tensor, classes: torch.Tenso
     head.bias.data -= head.weight.data @ mean
 
 
-def export_int8(model: torch.nn.Module, out: Path) -> None:
-    plain, fused = str(out / "fp32.onnx"), str(out / "fused.onnx")
+def export_int8(model: transformers.BeitForImageClassification, out: Path) -> None:
+    """The fastest form found: plain attention, a fixed batch, and none of the BERT fusions."""
+    plain = out / "fp32.onnx"
+    model.set_attn_implementation("eager")
     example = (torch.zeros(1, 3, 224, 224),)
     torch.onnx.export(model, example, plain, input_names=["pixels"], external_data=False)
-    optimize_model(plain, "vit", num_heads=12, hidden_size=768).save_model_to_file(fused)
+    graph = onnx.load(plain)
+    del graph.graph.value_info[:]
     quantize_dynamic(
-        fused,
+        graph,
         out / "int8.onnx",
-        op_types_to_quantize=["MatMul", "Attention"],
+        op_types_to_quantize=["MatMul"],
         per_channel=True,
         reduce_range=True,
         weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": 1},
     )
-    Path(plain).unlink()
-    Path(fused).unlink()
+    plain.unlink()
 
 
 def main() -> None:

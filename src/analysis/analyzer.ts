@@ -13,7 +13,7 @@ import { PageReader } from './page-reader.js';
 import type { DocumentResult, FailedDocument, PageResult, StreamItem } from './result.js';
 
 /** How many pages are under way, so that decoding and OCR overlap with the models. */
-const PAGES_AT_ONCE = 5;
+const PAGES_AT_ONCE = 8;
 const DOCUMENTS_AHEAD = 2;
 
 /** The path of a file or a folder, or the bytes of a file. */

@@ -16,11 +16,14 @@ async function openClassifier(options: AnalyzeOptions): Promise<ClassPredictor> 
   const { models = [], onProgress } = options;
   if (models.length > 1)
     throw new UsageError(`give one model for each task, not ${models.join(' and ')}`);
-  const [{ locateModel }, { ClassPredictor }] = await Promise.all([
+  const [{ builtInPath, locateModel }, { ClassPredictor }] = await Promise.all([
     import('../weights/locate.js'),
     import('../tasks/classify/predictor.js'),
   ]);
-  return ClassPredictor.open(await locateModel(models[0] ?? 'classifier', onProgress), options);
+  return ClassPredictor.open(
+    await locateModel(models[0] ?? builtInPath('classifier'), onProgress),
+    options,
+  );
 }
 
 async function openOcr({ languages, threads }: AnalyzeOptions): Promise<Ocr> {

@@ -65,14 +65,18 @@ function resampleRows(
   const { channels, data } = raster;
   const { starts, counts, weights, stride } = tapsOf(right - left, to, filter);
   const rows = bottom - top;
-  const result = new Uint8Array(rows * to * channels);
+  const result = new Uint8Array(rows * to * channels).fill(255);
   const clamped = new Uint8ClampedArray(result.buffer);
   const pitch = raster.width * channels;
   // Four rows at a time share each weight's load; the last ones are done twice if need be.
   const gap = rows >= 4 ? 1 : 0;
   const [step, outStep] = [gap * pitch, gap * channels];
+  const white = Buffer.alloc(pitch + 3 * step, 255);
   for (let row = 0; row < rows; row += 1 + 3 * gap) {
     const y = Math.min(row, rows - 1 - 3 * gap);
+    const first = (top + y) * pitch;
+    // Much of a page is blank lines, and the result starts out white.
+    if (white.compare(data, first, first + white.length) === 0) continue;
     for (let channel = 0; channel < channels; channel++) {
       const origin = (top + y) * pitch + left * channels + channel;
       for (let x = 0; x < to; x++) {

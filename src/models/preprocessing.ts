@@ -76,6 +76,10 @@ export function toPixels(rasters: readonly Raster[], preprocessing: Preprocessin
     mean.forEach((centre, channel) => {
       const plane = pixels.data.subarray((sample * mean.length + channel) * area);
       const [gain, shift] = [1 / (255 * std[channel]), centre / std[channel]];
+      if (channels === 1 && channel > 0 && centre === mean[0] && std[channel] === std[0]) {
+        plane.set(pixels.data.subarray(sample * mean.length * area).subarray(0, area));
+        return;
+      }
       const offset = channel % channels;
       for (let i = 0; i < area; i++) plane[i] = data[i * channels + offset] * gain - shift;
     });

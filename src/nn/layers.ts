@@ -20,6 +20,18 @@ export class Linear extends Module {
   forward(x: Tensor): Tensor {
     return linear(x, this.weight, this.bias);
   }
+
+  /** Multiplies each output by its factor, from now on. */
+  scaleOutputs(factors: Float32Array): void {
+    for (const {
+      value: { data },
+    } of [this.weight, this.bias]) {
+      const length = data.length / factors.length;
+      factors.forEach((factor, row) => {
+        for (let i = row * length; i < (row + 1) * length; i++) data[i] *= factor;
+      });
+    }
+  }
 }
 
 /** Starts with He's initialisation, which suits a ReLU after it. */

@@ -31,6 +31,8 @@ const stateSchema = z.object({
   /** How many steps are done. With the seed, it fixes all that is drawn from here on. */
   step: z.number().int().nonnegative(),
   seconds: z.number(),
+  /** When the first step began. A schedule by the clock starts there. */
+  firstStepAt: z.number(),
   finished: z.boolean(),
   /** The losses of steps that have no row yet. */
   recentLosses: z.array(z.number()),
@@ -42,7 +44,7 @@ export type LogRow = z.infer<typeof logRowSchema>;
 export type RunState = z.infer<typeof stateSchema>;
 
 export function freshState(dataFingerprint: string): RunState {
-  const start = { step: 0, seconds: 0, finished: false, recentLosses: [], log: [] };
+  const start = { step: 0, seconds: 0, firstStepAt: 0, finished: false, recentLosses: [], log: [] };
   return { formatVersion: FORMAT_VERSION, dataFingerprint, ...start };
 }
 

@@ -70,10 +70,11 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   const perEpoch = stepsPerEpoch(job);
   const [saving, validating] = [new Chore(), new Chore()];
   /** How much of the schedule lies behind, from 0 to 1. A time limit leaves room for the end. */
-  const progressAt = (step: number): number =>
-    minutes === undefined
-      ? step / (recipe.epochs * perEpoch)
-      : (clock() + saving.seconds + validating.seconds) / (60 * minutes);
+  const progressAt = (step: number): number => {
+    if (minutes === undefined) return step / (recipe.epochs * perEpoch);
+    const room = 60 * minutes - state.firstStepAt - saving.seconds - validating.seconds;
+    return room > 0 ? (clock() - state.firstStepAt) / room : 1;
+  };
 
   const stopIfDiverged = async (...values: number[]): Promise<void> => {
     if (values.every(Number.isFinite)) return;
@@ -101,7 +102,10 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   });
   try {
     // The starting weights compete too, so a run never hands back less than it began with.
-    if (!restored) await validate();
+    if (!restored) {
+      await validate();
+      state.firstStepAt = clock();
+    }
     for await (const batch of batches(job, seed, state.step)) {
       const { loss, gradients } = await backpropagation.run(
         batch,

@@ -5,7 +5,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/atomic-write.js';
 import { formatJson, packageVersion, readJson } from '../system/files.js';
-import { Session, type SessionOptions } from '../tensor/session.js';
+import { SessionPool } from '../tensor/session-pool.js';
+import type { SessionOptions } from '../tensor/session.js';
 import type { ModelFiles } from './locate.js';
 
 /** Raise it when the same weights would be encoded as another graph. */
@@ -59,16 +60,16 @@ export async function openCachedGraph<Name extends string, Config>(
   files: ModelFiles,
   build: () => Promise<Graph<Config>>,
   options: SessionOptions,
-): Promise<{ session: Session<Name>; config: Config }> {
+): Promise<{ session: SessionPool<Name>; config: Config }> {
   const folder = cacheFolder();
   const path = join(folder, `${await keyOf(files)}.onnx`);
   try {
     const config = (await readJson(`${path}.json`)) as Config;
-    return { config, session: await Session.load<Name>(path, options) };
+    return { config, session: await SessionPool.load<Name>(path, options) };
   } catch {
     const graph = await build();
     const storing = store(folder, path, graph).catch(() => {});
-    const [session] = await Promise.all([Session.load<Name>(graph.bytes, options), storing]);
+    const [session] = await Promise.all([SessionPool.load<Name>(graph.bytes, options), storing]);
     return { config: graph.config, session };
   }
 }

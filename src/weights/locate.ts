@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../system/errors.js';
+import { InputError, UsageError } from '../system/errors.js';
 import { packagePath, parseWith, readJson } from '../system/files.js';
 import type { ProgressListener } from '../system/progress.js';
 import { CONFIG_FILE, FORMAT_VERSION, WEIGHTS_FILE } from './model-folder.js';
@@ -23,6 +23,10 @@ export interface ModelFiles {
 
 export function builtInNames(): string[] {
   return readdirSync(packagePath('builtin'));
+}
+
+export function builtInPath(name: string): string {
+  return packagePath(`builtin/${name}`);
 }
 
 async function openFolder(name: string, folder: string, file?: string): Promise<ModelFiles> {
@@ -60,7 +64,12 @@ export async function locateModel(
   name: string,
   onProgress?: ProgressListener,
 ): Promise<ModelFiles> {
-  if (builtInNames().includes(name)) return openFolder(name, packagePath(`builtin/${name}`));
+  if (builtInNames().includes(name)) {
+    if (!existsSync(join(name, CONFIG_FILE))) return openFolder(name, builtInPath(name));
+    throw new UsageError(
+      `${name}: it is both a built-in and a model here: write ./${name} for yours, or rename it`,
+    );
+  }
   if (existsSync(name)) return openPath(name, name);
   // `runs/mistyped` has a Hub id's form, but a local name is not for the Hub to hear.
   const meantAsPath = existsSync(name.split('/')[0]);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import ort from 'onnxruntime-node';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { readWeights } from '../../src/weights/model-folder.js';
@@ -57,6 +58,17 @@ describe('analyze', () => {
     cpSync(SAMPLE, scratch('mine.pdf'));
     expect((await run(scratch('mine.pdf'))).code).toBe(2);
     expect(readFileSync(scratch('mine.pdf')).equals(readFileSync(SAMPLE))).toBe(true);
+  });
+
+  test('does not take a model called classifier for the built-in, or the other way round', async () => {
+    cpSync(TINY_MODEL, scratch('here/classifier'), { recursive: true });
+    const run = (...flags) =>
+      pagewise(['analyze', resolve(SAMPLE), '--only', 'class', ...flags], { cwd: scratch('here') });
+    expect((await run()).stdout).toContain('invoice');
+    expect(await run('--model', 'classifier')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('./classifier'),
+    });
   });
 
   test('ends quietly when its reader leaves', async () => {

@@ -15,6 +15,9 @@ import type { DitArchitecture } from './architecture.js';
 
 const DEVIATION = 0.02;
 
+/** A weighted mean of the tokens: [batch, tokens, width] to [batch, 1, width] */
+type Pool = (tokens: Tensor) => Tensor;
+
 class PatchEmbedding extends Module {
   readonly weight: Parameter;
   readonly bias: Parameter;
@@ -82,18 +85,18 @@ export class Mlp extends Module {
     return gelu(this.fc1.forward(x));
   }
 
-  forward(x: Tensor): Tensor {
-    return this.fc2.forward(this.hidden(x));
+  forward(x: Tensor, pool: Pool): Tensor {
+    return this.fc2.forward(pool(this.hidden(x)));
   }
 }
 
 export class Block extends Module {
   readonly norm1: LayerNorm;
   readonly attention: Attention;
-  readonly gamma1?: Parameter;
+  gamma1?: Parameter;
   readonly norm2: LayerNorm;
   readonly mlp: Mlp;
-  readonly gamma2?: Parameter;
+  gamma2?: Parameter;
   readonly dropPath = new DropPath();
 
   constructor(architecture: DitArchitecture, index: number) {
@@ -110,10 +113,20 @@ export class Block extends Module {
     }
   }
 
-  /** One pre-norm block with layer scale. x: [batch, tokens, width] */
-  forward(x: Tensor): Tensor {
+  /**
+   * One pre-norm block with layer scale. x: [batch, tokens, width]. A mean commutes with the last
+   * linear layer, so with `pool` that layer maps one token and not all.
+   */
+  forward(x: Tensor, pool: Pool = (tokens) => tokens): Tensor {
     x = x.add(this.branch(this.attention.forward(this.norm1.forward(x)), this.gamma1));
-    return x.add(this.branch(this.mlp.forward(this.norm2.forward(x)), this.gamma2));
+    return pool(x).add(this.branch(this.mlp.forward(this.norm2.forward(x), pool), this.gamma2));
+  }
+
+  /** Moves each γ into the layer before it, for inference. The block computes the same, sooner. */
+  foldLayerScale(): void {
+    if (this.gamma1) this.attention.projection.scaleOutputs(this.gamma1.value.data);
+    if (this.gamma2) this.mlp.fc2.scaleOutputs(this.gamma2.value.data);
+    this.gamma1 = this.gamma2 = undefined;
   }
 
   private branch(x: Tensor, gamma?: Tensor): Tensor {
@@ -153,9 +166,13 @@ export class Dit extends Module {
     return concat([first.expand([pixels.shape[0], 1, width]), patches], 1);
   }
 
-  /** The last block's output, with no norm: [batch, tokens, width] */
-  forward(pixels: Tensor): Tensor {
-    return this.blocks.reduce((x, block) => block.forward(x), this.embed(pixels));
+  /** The last block's output, with no norm: [batch, tokens, width], or pooled. */
+  forward(pixels: Tensor, pool?: Pool): Tensor {
+    const last = this.blocks.at(-1);
+    return this.blocks.reduce(
+      (x, block) => block.forward(x, block === last ? pool : undefined),
+      this.embed(pixels),
+    );
   }
 
   /** Drop path rises from none in the first block to `rate` in the last. Frozen blocks get none. */

@@ -1,6 +1,9 @@
 import type { Trainable } from '../../nn/adamw.js';
 import { LayerNorm, Linear } from '../../nn/layers.js';
 import { Module } from '../../nn/module.js';
+import { pad } from '../../tensor/ops/layout.js';
+import { minus } from '../../tensor/shape.js';
+import { asTensor } from '../../tensor/sources.js';
 import type { Tensor } from '../../tensor/tensor.js';
 import type { DitArchitecture } from './architecture.js';
 import { Dit } from './backbone.js';
@@ -24,16 +27,18 @@ export class DitClassifier extends Module {
     this.head = new Linear(architecture.width, classes, 0.02 * 0.001);
   }
 
-  /** The backbone's tokens as one vector a page: [batch, width] */
-  pool(tokens: Tensor): Tensor {
-    const { architecture, firstPatch } = this.backbone;
-    const read =
-      architecture.pooling === 'mean' ? tokens.slice(1, firstPatch) : tokens.slice(1, 0, 1);
-    return this.norm.forward(read.mean([1]));
+  /** One vector a page: [batch, width] */
+  features(pixels: Tensor): Tensor {
+    const pooled = this.backbone.forward(pixels, (tokens) => this.pool(tokens));
+    return this.norm.forward(pooled.reshape([pixels.shape[0], this.backbone.architecture.width]));
   }
 
-  features(pixels: Tensor): Tensor {
-    return this.pool(this.backbone.forward(pixels));
+  /** The mean is a matrix product, which runs twenty times as fast as a reduction across rows. */
+  private pool(tokens: Tensor): Tensor {
+    const { architecture, firstPatch } = this.backbone;
+    if (architecture.pooling === 'class') return tokens.slice(1, 0, 1);
+    const ones = asTensor(1, tokens).expand([1, minus(tokens.shape[1], firstPatch)]);
+    return pad(ones.div(ones.sum()), 1, firstPatch, 0).matmul(tokens);
   }
 
   /** Logits: [batch, classes] */

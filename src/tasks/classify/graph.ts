@@ -27,6 +27,7 @@ export async function classifierGraph(
       `${files.name}: it has no classes yet: give it to "pagewise train classify" as --from`,
     );
   }
+  for (const block of network.backbone.blocks) block.foldLayerScale();
   let substitute = portable ? undefined : fusedForm;
   if (precision === 'int8') {
     config.int8 ??= await planInt8(model, await samplePages(renderingSide(preprocessing)), {

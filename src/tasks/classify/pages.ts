@@ -8,7 +8,7 @@ import { mapAhead } from '../../system/pipeline.js';
 import type { ProgressListener } from '../../system/progress.js';
 import { UprightPage } from '../upright-page.js';
 
-const FILES_AT_ONCE = 4;
+const FILES_AT_ONCE = 8;
 /** Pages beyond this are decoded again whenever they are needed. */
 const KEPT_BYTES = 1e9;
 

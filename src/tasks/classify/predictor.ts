@@ -1,6 +1,6 @@
 import { indexOfLargest, softmaxOf } from '../../metrics/classification.js';
 import { InputError } from '../../system/errors.js';
-import { Session } from '../../tensor/session.js';
+import { SessionPool } from '../../tensor/session-pool.js';
 import { openCachedGraph, type Graph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import type { CommonOptions } from '../options.js';
@@ -17,7 +17,7 @@ export interface PageClass {
 /** A classifier that is ready to run. */
 export class ClassPredictor {
   private constructor(
-    private readonly session: Session<'logits'>,
+    private readonly session: SessionPool<'logits'>,
     readonly config: ClassifierConfig,
     private readonly isExact: boolean,
   ) {}
@@ -31,7 +31,7 @@ export class ClassPredictor {
       (await import('./graph.js')).classifierGraph(files, { precision, threads });
     if (precision === 'fp32') {
       const { bytes, config } = await build();
-      return new ClassPredictor(await Session.load(bytes, { threads }), config, true);
+      return new ClassPredictor(await SessionPool.load(bytes, { threads }), config, true);
     }
     const { session, config } = await openCachedGraph<'logits', ClassifierConfig>(files, build, {
       threads,

@@ -4,7 +4,7 @@ import { labelKey, type ClassListing } from '../../datasets/classes/labels.js';
 import { listClasses } from '../../datasets/classes/listing.js';
 import { groupBy, setAside, type Split } from '../../datasets/split.js';
 import { InputError, UsageError } from '../../system/errors.js';
-import { locateModel } from '../../weights/locate.js';
+import { builtInPath, locateModel } from '../../weights/locate.js';
 import type { JobSettings, TrainingJob } from '../job.js';
 import type { CommonOptions } from '../options.js';
 import { renderingSide } from './inputs.js';
@@ -69,7 +69,7 @@ export async function prepareClassifyJob(
   options: CommonOptions,
   onProblem: (problem: string) => void,
 ): Promise<TrainingJob> {
-  const { from = 'classifier', seed, precision } = settings;
+  const { from = builtInPath('classifier'), seed, precision } = settings;
   const listing = await listForTraining(data, settings.val);
   const preset = presetClassifier(from, seed);
   const start = preset ?? (await loadClassifier(await locateModel(from, options.onProgress)));

@@ -48,7 +48,7 @@ function cpuRecipe({ depth }: DitArchitecture, pages: number, isTrained: boolean
       probe: false,
     };
   }
-  const trainedShare = pages < 500 ? 1 / 6 : pages < 5000 ? 1 / 2 : 1;
+  const trainedShare = pages < 500 ? 1 / 12 : pages < 5000 ? 1 / 2 : 1;
   return {
     ...shared,
     epochs: pages < 500 ? 3 : 4,

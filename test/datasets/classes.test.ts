@@ -125,10 +125,11 @@ describe('a CSV', () => {
   });
 
   test.each([
+    ['file,label\n', 'it lists no files'],
     ['a.png,memo,red\n', 'head them "file" and "label"'],
     ['file,label,class\na.png,x,y\n', '"label" and "class" could each be the label'],
     [Buffer.from('file,label\na.png,d\xe9p\xf4t\n', 'latin1'), 'not UTF-8'],
-  ])('that is ambiguous is refused', async (text, message) => {
+  ])('that is empty or ambiguous is refused', async (text, message) => {
     await expect(list({ 'list.csv': text })).rejects.toThrow(message);
   });
 });

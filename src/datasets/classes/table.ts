@@ -104,6 +104,8 @@ function faultOf({ file, label, page, split, overflows }: Row): string | undefin
   if (overflows) return 'it has more cells than the first row: put text with separators in quotes';
   if (!file) return 'it names no file';
   if (!label) return `${file} has no label`;
+  if (/\p{Cc}/u.test(label))
+    return `the label of ${file} holds a line break or a control character`;
   if (page && !/^0*[1-9]\d*([.,]00?)?$/.test(page)) return `"${page}" is not a page number, from 1`;
   if (split && !splitNamed(split)) return `"${split}" is not train, validation or test`;
   return undefined;
@@ -124,10 +126,11 @@ export async function readLabelTable(list: string): Promise<ClassListing> {
   const text = await readText(list);
   let rows: Row[];
   try {
-    rows = rowsOf(text);
+    rows = text.trim() === '' ? [] : rowsOf(text);
   } catch (error) {
     throw new InputError(`${list}: ${causeOf(error)}`);
   }
+  if (rows.length === 0) throw new InputError(`${list}: it lists no files`);
   const paths = rows.map(({ file }) => file.replaceAll('\\', '/'));
   const base = baseOf(list, paths);
   const rvlName = (label: string): string | undefined =>

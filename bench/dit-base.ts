@@ -1,6 +1,7 @@
 // DiT-B beside transformers and a hand-made int8 export: speed, accuracy, export and training.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import type { LabelledFile } from '../src/datasets/classes/labels.js';
 import { listClasses } from '../src/datasets/classes/listing.js';
 import { Analyzer, exportModel } from '../src/index.js';
@@ -98,6 +99,15 @@ export async function benchStart(): Promise<void> {
       median(later).toFixed(2),
     ]);
   }
+  const large = workPath('600-dpi.jpg');
+  await sharp(path).resize(5100, 6600, { fit: 'fill' }).tint('#c8b48c').jpeg().toFile(large);
+  const runLarge = (): number =>
+    runCommand(['analyze', large, '--only', 'class', '--model', MODEL], cache).seconds;
+  rows.push([
+    'Pagewise, DiT-B, 600 dpi in colour',
+    '',
+    median(Array.from({ length: ROUNDS }, runLarge)).toFixed(2),
+  ]);
   const seconds = [];
   for (let i = 0; i < 3; i++)
     seconds.push(await secondsOf(() => runPeer('classify', [MODEL, 'fp32'], [path])));

@@ -108,6 +108,27 @@ function invoice(sheet: Sheet): void {
   ]) {
     sheet.put(buyer, 110, typed, 10).put(fact, 398, typed, 10).down(13);
   }
+  sheet
+    .down(20)
+    .put('SHIP TO', 54, sansBold, 8)
+    .put('Same address, rear door', 110, typed, 10)
+    .down(24);
+  const terms = {
+    'YOUR ORDER NO.': '5521',
+    'DATE SHIPPED': '03/03/25',
+    'SHIPPED VIA': 'Our truck',
+    'F.O.B.': 'Mill',
+  };
+  Object.entries(terms).forEach(([key, value], column) => {
+    const x = 54 + 126 * column;
+    sheet
+      .box(x, 126, 32)
+      .down(10)
+      .put(key, x + 6, sansBold, 7)
+      .down(15)
+      .put(value, x + 6, typed, 10)
+      .down(-25);
+  });
   sheet.down(40).box(54, 504, 20, 0.88);
   const edges = [54, 130, 400, 480, 558];
   edges.slice(1).forEach((right, column) => sheet.box(edges[column], right - edges[column], 360));

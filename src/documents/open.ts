@@ -1,13 +1,8 @@
 import { causeOf, InputError } from '../system/errors.js';
 import { formatOf, SIGNATURE_BYTES } from './format.js';
 import { checkBytes, LIMITS } from './limits.js';
-import type { Document } from './page.js';
+import type { Document, OpenOptions } from './page.js';
 import { fileSource, memorySource, type Source } from './source.js';
-
-export interface OpenOptions {
-  /** The user or owner password of a locked PDF. */
-  password?: string;
-}
 
 /**
  * Opens a PDF or an image, given its path or its bytes. The type comes from the content.
@@ -28,14 +23,14 @@ export async function openDocument(
 }
 
 /** Each reader is loaded on first use: images never pay for PDFium, nor PDFs for libvips. */
-async function openByContent(source: Source, { password }: OpenOptions): Promise<Document> {
+async function openByContent(source: Source, options: OpenOptions): Promise<Document> {
   if (source.size === 0) throw new InputError('the file is empty: copy or download it again');
   checkBytes(source.size, LIMITS.fileBytes);
   const head = await source.read(0, SIGNATURE_BYTES);
   const format = formatOf(head);
   switch (format) {
     case 'pdf':
-      return (await import('./pdf/document.js')).openPdf(source, password);
+      return (await import('./pdf/document.js')).openPdf(source, options);
     case 'heic':
       throw new InputError(
         'HEIC images are not supported: convert it to JPEG, with "heif-convert in.heic out.jpg" ' +

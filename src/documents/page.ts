@@ -38,6 +38,13 @@ export interface Page extends PageFrame {
   textTurns(): Promise<Turns | undefined>;
 }
 
+export interface OpenOptions {
+  /** The user or owner password of a locked PDF. */
+  password?: string;
+  /** With two or more, two workers share the pages of a long PDF. Every core, by default. */
+  threads?: number;
+}
+
 export interface Document {
   pageCount: number;
   /** `number` counts from 1. A page that fails leaves the others readable. */

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync, cpSync } from 'node:fs';
 import fc from 'fast-check';
+import { PDFDocument } from 'pdf-lib';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parsePageRanges } from '../../src/analysis/page-ranges.js';
@@ -57,6 +58,15 @@ test('only what is asked for is given, on the pages asked for', async () => {
   await expect(analyze(SAMPLE, { only: ['words'], pages: '6-' })).rejects.toThrow(
     'the last page is 5',
   );
+});
+
+test('a long PDF, whose pages two workers share, keeps their order', async () => {
+  const [sample, long] = [await PDFDocument.load(readFileSync(SAMPLE)), await PDFDocument.create()];
+  const indices = Array.from({ length: 25 }, (_, index) => index % 5);
+  for (const page of await long.copyPages(sample, indices)) long.addPage(page);
+  const short = await analyzer.analyze(SAMPLE);
+  const { pages } = await analyze(await long.save(), { only: ['words'], threads: 2 });
+  expect(pages.map(({ words }) => words)).toEqual(indices.map((index) => short.pages[index].words));
 });
 
 test('a scan that lies any way round is read upright, with boxes in its own frame', async () => {

@@ -43,8 +43,10 @@ export async function secondsOf(work: () => unknown): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
-const REPORT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+/** Samples the memory: on Linux, a child's own high-water mark starts from its parent's. */
+const REPORT_PEAK = `data:text/javascript,let peak = 0;
+  setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20).unref();
+  process.on('exit', () => console.error(peak));`;
 
 /** Runs the built command from a cold start. */
 export function runCommand(args: string[], env = {}): { seconds: number; megabytes: number } {
@@ -55,7 +57,7 @@ export function runCommand(args: string[], env = {}): { seconds: number; megabyt
     { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8', env: { ...process.env, ...env } },
   );
   if (status !== 0) throw new Error(stderr);
-  const megabytes = Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024);
+  const megabytes = Math.round(Number(stderr.trim().split('\n').at(-1)) / 1e6);
   return { seconds: (performance.now() - start) / 1000, megabytes };
 }
 

@@ -34,7 +34,9 @@ def on_onnx_runtime(path: Path) -> Predictor:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = os.cpu_count()
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path, options, disabled_optimizers=["SkipLayerNormFusion"])
+    session = onnxruntime.InferenceSession(
+        path, options, disabled_optimizers=["SkipLayerNormFusion"]
+    )
     return lambda pixels: session.run(None, {"pixels": pixels})[0]
 
 

@@ -18,7 +18,7 @@ import {
 import type { Module } from './module.js';
 
 /** The squared error that int8 may add to a model's features, as a share of their square. */
-const BUDGET = 0.005;
+const BUDGET = 0.003;
 
 export interface LayerDamage {
   name: string;

@@ -15,6 +15,7 @@ import { findSnippets, OrientationNet, SNIPPET, snippetPixels } from '../src/mod
 import { crossEntropy } from '../src/nn/losses.js';
 import { mapAhead } from '../src/system/pipeline.js';
 import { validationOf } from '../src/tasks/job.js';
+import { READING_SIDE } from '../src/tasks/upright-page.js';
 import { floats } from '../src/tensor/array.js';
 import { Random } from '../src/tensor/random.js';
 import { Session } from '../src/tensor/session.js';
@@ -38,7 +39,7 @@ const split = setAside(files, SEED);
 
 async function readGrey(path: string): Promise<Raster> {
   const document = await openDocument(path);
-  const raster = await (await document.page(1)).render({ longSide: 1000 });
+  const raster = await (await document.page(1)).render({ longSide: READING_SIDE });
   await document.close();
   return toGrey(raster);
 }

@@ -23,7 +23,7 @@ import { READING_SIDE } from '../../src/tasks/upright-page.js';
 import { Random } from '../../src/tensor/random.js';
 import { evaluate } from '../../src/tensor/session.js';
 import { runTraining } from '../../src/training/loop.js';
-import { weightsOf } from '../../src/weights/assign.js';
+import { shareWeights, weightsOf } from '../../src/weights/assign.js';
 import { locateModel } from '../../src/weights/locate.js';
 import { writeModelFolder } from '../../src/weights/model-folder.js';
 import { prune } from './prune.js';
@@ -50,14 +50,10 @@ const RECIPE: ClassifyRecipe = {
   probe: true,
 };
 
-/** A model with another shape, which has those weights of `source` that fit it. */
+/** A model with another shape, which has those of the given one's weights that fit it. */
 function reshaped({ network, config }: Classifier, changes: Partial<DitArchitecture>): Classifier {
   const result = new DitClassifier({ ...config.architecture, ...changes }, 0);
-  const known = network.parameters();
-  for (const [name, parameter] of result.parameters()) {
-    const source = known.get(name);
-    if (source?.dims.join() === parameter.dims.join()) parameter.assign(source.value.data);
-  }
+  shareWeights(result, network);
   return classifierOf(result, [], PREPROCESSING);
 }
 

@@ -8,8 +8,6 @@ import { UprightPage } from '../tasks/upright-page.js';
 import { PARTS, type AnalyzeOptions } from './options.js';
 import type { AnalyzedPage } from './result.js';
 
-const MOST_OCR_WORKERS = 4;
-
 const rounded = (length: number): number => Math.round(length * 100) / 100;
 
 async function openClassifier(options: AnalyzeOptions): Promise<ClassPredictor> {
@@ -27,8 +25,8 @@ async function openClassifier(options: AnalyzeOptions): Promise<ClassPredictor> 
 }
 
 async function openOcr({ languages, threads }: AnalyzeOptions): Promise<Ocr> {
-  const { Ocr } = await import('../documents/ocr/ocr.js');
-  return new Ocr({ languages, workers: threads && Math.min(threads, MOST_OCR_WORKERS) });
+  const { MAX_DEFAULT_WORKERS, Ocr } = await import('../documents/ocr/ocr.js');
+  return new Ocr({ languages, workers: threads && Math.min(threads, MAX_DEFAULT_WORKERS) });
 }
 
 /** Computes the parts of a page that were asked for, and loads nothing for the others. */

@@ -78,7 +78,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
 
   const stopIfDiverged = async (...values: number[]): Promise<void> => {
     if (values.every(Number.isFinite)) return;
-    await (folder.hasUnsavedBest ? folder.saveResults(state) : folder.saveReports(state));
+    await folder.saveResults(state);
     throw new InputError(
       `the loss is no longer a finite number at step ${state.step}: the last good weights are ` +
         `kept in ${out}; try a lower --learning-rate`,

@@ -1,3 +1,4 @@
+import { printable } from '../system/text.js';
 import type { Validation } from '../tasks/job.js';
 import type { LogRow } from './checkpoint.js';
 
@@ -13,9 +14,10 @@ const [BLUE, ORANGE] = ['#2563eb', '#ea580c'];
 const PANEL = { width: 380, height: 260, left: 56, top: 44, gap: 90 };
 
 function text(x: number, y: number, content: string | number, attributes = ''): string {
-  const escaped = String(content)
-    .replace(/\p{Cc}/gu, ' ')
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const escaped = printable(String(content)).replace(
+    /[&<>]/g,
+    (character) => `&#${character.charCodeAt(0)};`,
+  );
   return `<text x="${x}" y="${y}" ${attributes}>${escaped}</text>`;
 }
 

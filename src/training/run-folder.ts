@@ -67,15 +67,15 @@ export class RunFolder {
 
   /** The best weights, the log and the plots. */
   async saveResults(state: RunState): Promise<void> {
-    const { config, model } = this.job;
-    const weights = state.best ? this.unsavedBest : weightsOf(model);
+    const { config } = this.job;
+    const weights = this.unsavedBest;
     if (weights)
       await writeModelFolder(this.path, { config, weights, card: formatCard(this.job, state) });
     this.unsavedBest = undefined;
     await this.saveReports(state);
   }
 
-  async saveReports({ log, best }: RunState): Promise<void> {
+  private async saveReports({ log, best }: RunState): Promise<void> {
     await writeAtomically(join(this.path, 'log.csv'), formatLog(log));
     await writeAtomically(join(this.path, 'curves.svg'), plotCurves(log));
     const classes = best?.validation.classes;
@@ -88,9 +88,5 @@ export class RunFolder {
     const { config, model } = this.job;
     await writeModelFolder(join(this.path, 'last'), { config, weights: weightsOf(model) });
     await writeCheckpoint(this.checkpointPath, this.arrays, state);
-  }
-
-  get hasUnsavedBest(): boolean {
-    return this.unsavedBest !== undefined;
   }
 }

@@ -27,6 +27,15 @@ export function assignWeights(module: Module, weights: Weights, source: string):
   }
 }
 
+/** Has `target` use each array of `source` that it has a parameter for, by name and shape. */
+export function shareWeights(target: Module, source: Module): void {
+  const known = source.parameters();
+  for (const [name, parameter] of target.parameters()) {
+    const twin = known.get(name);
+    if (twin?.dims.join() === parameter.dims.join()) parameter.assign(twin.value.data);
+  }
+}
+
 /** The parameters' own arrays, by name. */
 export function weightsOf(module: Module): Weights {
   return new Map([...module.parameters()].map(([name, { value }]) => [name, value]));

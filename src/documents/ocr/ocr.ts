@@ -16,7 +16,7 @@ import { OcrThread } from './thread.js';
 
 export { checkLanguages } from './languages.js';
 
-const MAX_DEFAULT_WORKERS = 4;
+export const MAX_DEFAULT_WORKERS = 4;
 
 export interface OcrOptions {
   /** Tesseract's codes, the main language first. English by default. */

@@ -110,17 +110,15 @@ export async function classifyJob(
     crossEntropy(network.forward(pixels), targets, recipe.labelSmoothing),
   );
 
+  const features = network.features(pixels);
+  const logits = network.head.forward(features);
+  const live = trainables.map(({ parameter }) => parameter);
   // Compiled when first needed, by which time a resumed run has its frozen weights back.
   let inference: Session<'features' | 'logits'> | undefined;
   async function* infer(
     pages: LabelledPage[],
   ): AsyncGenerator<[LabelledPage, Float32Array, Float32Array]> {
-    const features = network.features(pixels);
-    const live = trainables.map(({ parameter }) => parameter);
-    inference ??= await Session.compile(
-      { features, logits: network.head.forward(features) },
-      { live, substitute, threads },
-    );
+    inference ??= await Session.compile({ features, logits }, { live, substitute, threads });
     for await (const [page, raster] of mapAhead(
       pages,
       3,
@@ -159,15 +157,15 @@ export async function classifyJob(
       if (isHeadKept || !recipe.probe) return;
       const pages = drawn.slice(0, MOST_PROBED_PAGES);
       const rows: Float32Array[] = [];
-      for await (const [, features] of infer(pages)) {
-        rows.push(features);
+      for await (const [, row] of infer(pages)) {
+        rows.push(row);
         onProgress?.({ title: 'Fitting the head', done: rows.length, total: pages.length });
       }
       await fitHead(network.head, rows, pages.map(classOf), { threads });
     },
     async validate() {
       const tally = new ClassTally(labels);
-      for await (const [page, , logits] of infer(validation)) tally.add(logits, classOf(page));
+      for await (const [page, , row] of infer(validation)) tally.add(row, classOf(page));
       return validationOf(tally.scores());
     },
     close: async () => inference?.close(),

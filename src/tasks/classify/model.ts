@@ -11,7 +11,7 @@ import { int8PlanSchema, type Int8Plan } from '../../nn/int8.js';
 import { InputError } from '../../system/errors.js';
 import { parseWith } from '../../system/files.js';
 import type { SessionOptions } from '../../tensor/session.js';
-import { assignWeights } from '../../weights/assign.js';
+import { assignWeights, shareWeights } from '../../weights/assign.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { FORMAT_VERSION, readWeights } from '../../weights/model-folder.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
@@ -109,10 +109,7 @@ export function withLabels(
   seed: number,
 ): Classifier {
   const result = new DitClassifier(config.architecture, labels.length);
-  const known = network.parameters();
-  for (const [name, parameter] of result.parameters()) {
-    const source = known.get(name);
-    if (source && !name.startsWith('head.')) parameter.assign(source.value.data);
-  }
+  shareWeights(result.backbone, network.backbone);
+  shareWeights(result.norm, network.norm);
   return classifierOf(result.initialize(seed), labels, config.preprocessing);
 }

@@ -31,7 +31,7 @@ export async function* walk(paths: readonly string[]): AsyncGenerator<WalkEntry>
       continue;
     }
     let found = false;
-    for await (const entry of walkFolder(path, [])) {
+    for await (const entry of walkFolder(path, isDocument)) {
       found = true;
       yield entry;
     }
@@ -39,8 +39,15 @@ export async function* walk(paths: readonly string[]): AsyncGenerator<WalkEntry>
   }
 }
 
-/** `ancestors` holds the real paths of the folders above, so that a link to one ends there. */
-async function* walkFolder(folder: string, ancestors: string[]): AsyncGenerator<WalkEntry> {
+/**
+ * The wanted files in a folder, at any depth. `ancestors` holds the real paths of the folders
+ * above, so that a link to one ends there.
+ */
+export async function* walkFolder(
+  folder: string,
+  isWanted: (path: string) => boolean | Promise<boolean>,
+  ancestors: string[] = [],
+): AsyncGenerator<WalkEntry> {
   let real: string;
   let entries: Dirent[];
   try {
@@ -57,8 +64,8 @@ async function* walkFolder(folder: string, ancestors: string[]): AsyncGenerator<
     const path = prefix + entry.name;
     try {
       const target = entry.isSymbolicLink() ? await stat(path) : entry;
-      if (target.isDirectory()) yield* walkFolder(path, [...ancestors, real]);
-      else if (target.isFile() && (await isDocument(path))) yield { path };
+      if (target.isDirectory()) yield* walkFolder(path, isWanted, [...ancestors, real]);
+      else if (target.isFile() && (await isWanted(path))) yield { path };
     } catch (error) {
       if (DOCUMENT_EXTENSION.test(path)) yield { path, error: causeOf(error) };
     }

@@ -2,23 +2,27 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, extname, isAbsolute, join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { DOCUMENT_EXTENSION } from '../../documents/walk.js';
 import { causeOf, InputError } from '../../system/errors.js';
 import { readText } from '../../system/files.js';
+import {
+  cellsOf,
+  DELIMITERS,
+  filledRows,
+  findColumns,
+  linesOf,
+  MAX_PREAMBLE,
+  PLACE_HEADINGS,
+  placeFault,
+} from '../rows.js';
 import { RVL_CDIP_LABELS } from '../rvl-cdip.js';
 import { splitNamed } from '../split.js';
 import type { ClassListing, LabelledFile } from './labels.js';
 
 const MAX_BYTES = 200_000_000;
-/** Titles and notes may take this many lines before the table starts. */
-const MAX_PREAMBLE = 50;
-const DELIMITERS = [',', ';', '\t', '|'];
 const HEADINGS = {
-  file: /^(file|path|image|img|document|source)(name|path|file)?$/,
+  ...PLACE_HEADINGS,
   label: /^(label|class|category|(doc|document)?type)(name)?$/,
-  page: /^page(number|no)?$/,
-  split: /^(split|set|subset)$/,
 };
 
 type Column = keyof typeof HEADINGS;
@@ -33,22 +37,8 @@ interface Layout {
   width: number;
 }
 
-function cellsOf(line: string, delimiter?: string): string[] {
-  if (delimiter === undefined) return line.trim().split(/\s+(?=\S+$)/);
-  return line.split(delimiter).map((cell) => cell.replace(/^[\s"]+|[\s"]+$/g, ''));
-}
-
 function headedColumns(cells: readonly string[]): Layout['columns'] | undefined {
-  const names = cells.map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
-  const columns: Layout['columns'] = {};
-  for (const [column, heading] of Object.entries(HEADINGS)) {
-    const found = names.flatMap((name, index) => (heading.test(name) ? [index] : []));
-    if (found.length > 1) {
-      const both = found.map((index) => `"${cells[index]}"`).join(' and ');
-      throw new InputError(`the columns ${both} could each be the ${column}: rename or remove one`);
-    }
-    columns[column as Column] = found.at(0);
-  }
+  const columns = findColumns(cells, HEADINGS);
   return columns.file === undefined || columns.label === undefined ? undefined : columns;
 }
 
@@ -74,20 +64,9 @@ function layoutOf(lines: readonly string[]): Layout {
 }
 
 function rowsOf(text: string): Row[] {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = linesOf(text);
   const { start, delimiter, columns, width } = layoutOf(lines);
-  const body = lines.slice(start);
-  const options = {
-    delimiter,
-    record_delimiter: '\n',
-    relax_column_count: true,
-    relax_quotes: true,
-  };
-  const records = delimiter
-    ? parse(body.join('\n'), { ...options, ltrim: delimiter !== '\t' })
-    : body.map((line) => cellsOf(line));
-  return records.flatMap((cells, index) => {
-    if (cells.every((cell) => cell.trim() === '')) return [];
+  return filledRows(lines, start, delimiter).map(({ cells, line }) => {
     const cell = (column: Column): string => (cells[columns[column] ?? -1] ?? '').trim();
     const overflows = cells.slice(width).some((extra) => extra.trim() !== '');
     const values = {
@@ -96,7 +75,7 @@ function rowsOf(text: string): Row[] {
       page: cell('page'),
       split: cell('split'),
     };
-    return [{ ...values, line: start + index + 1, overflows }];
+    return { ...values, line, overflows };
   });
 }
 
@@ -106,9 +85,7 @@ function faultOf({ file, label, page, split, overflows }: Row): string | undefin
   if (!label) return `${file} has no label`;
   if (/\p{Cc}/u.test(label))
     return `the label of ${file} holds a line break or a control character`;
-  if (page && !/^0*[1-9]\d*([.,]00?)?$/.test(page)) return `"${page}" is not a page number, from 1`;
-  if (split && !splitNamed(split)) return `"${split}" is not train, validation or test`;
-  return undefined;
+  return placeFault(page, split);
 }
 
 /** Paths start at the list's folder or the one above it, or at `images` in either, as in RVL-CDIP. */

@@ -1,0 +1,40 @@
+// What a format's reader gives, before any image is opened.
+import type { Size } from '../../geometry/box.js';
+import type { SplitName } from '../split.js';
+import type { FoundImage, ImageFinder } from './images.js';
+import type { LabelledObject } from './labels.js';
+
+/** What a label file says of one page, in the file's own coordinates. */
+export interface StatedPage {
+  /** The label file. */
+  file: string;
+  image: FoundImage;
+  /** From 1. */
+  page?: number;
+  /** The size of the picture that was labelled. */
+  size?: Size;
+  /** In a format of relative coordinates, the figure at which both sides of any page end. */
+  fullScale?: number;
+  objects: LabelledObject[];
+  /** Why the page's labels cannot be trusted. */
+  fault?: string;
+  split?: SplitName;
+}
+
+export interface Statement {
+  pages: StatedPage[];
+  /** In a format that declares its classes. */
+  classes?: readonly string[];
+  /** Faults that belong to no page. */
+  problems?: string[];
+}
+
+export interface LabelFormat {
+  name: string;
+  /** A file for each page is named for its image, and so says nothing of the split. */
+  hasFilePerPage: boolean;
+  /** Tells from a file's first characters whether it is in this format. */
+  matches(head: string): boolean;
+  /** The files of this format in one data set. By default, each is read by `read`. */
+  read(file: string, images: ImageFinder): Promise<Statement>;
+}

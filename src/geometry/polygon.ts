@@ -53,3 +53,41 @@ function cut(polygon: Polygon, axis: 0 | 1, limit: number, side: 1 | -1): Polygo
   });
   return kept;
 }
+
+/** By the even-odd rule. */
+export function containsPoint(polygon: Polygon, [x, y]: Point): boolean {
+  let isInside = false;
+  polygon.forEach(([x1, y1], index) => {
+    const [x2, y2] = polygon[(index + 1) % polygon.length];
+    if (y1 > y !== y2 > y && x < x1 + ((y - y1) * (x2 - x1)) / (y2 - y1)) isInside = !isInside;
+  });
+  return isInside;
+}
+
+/** Drops corners while the outline moves by no more than `tolerance` (Douglas-Peucker). */
+export function simplifyPolygon(polygon: Polygon, tolerance: number): Polygon {
+  if (polygon.length === 0) return [];
+  // The first corner is always kept, so begin at an extreme one, which is no mere point on a side.
+  const reach = polygon.map(([x, y]) => x + y);
+  const first = reach.indexOf(reach.reduce((a, b) => Math.min(a, b)));
+  return simplifyPath([...polygon.slice(first), ...polygon.slice(0, first + 1)], tolerance);
+}
+
+/** Leaves out the last point, with which the next path begins. */
+function simplifyPath(path: Point[], tolerance: number): Point[] {
+  let [farthest, distance] = [0, tolerance];
+  for (let at = 1; at < path.length - 1; at++) {
+    const own = distanceToSegment(path[at], path[0], path[path.length - 1]);
+    if (own > distance) [farthest, distance] = [at, own];
+  }
+  if (farthest === 0) return [path[0]];
+  const halves = [path.slice(0, farthest + 1), path.slice(farthest)];
+  return halves.flatMap((half) => simplifyPath(half, tolerance));
+}
+
+function distanceToSegment([x, y]: Point, [x1, y1]: Point, [x2, y2]: Point): number {
+  const [dx, dy] = [x2 - x1, y2 - y1];
+  const along = ((x - x1) * dx + (y - y1) * dy) / (dx * dx + dy * dy || 1);
+  const share = Math.min(1, Math.max(0, along));
+  return Math.hypot(x - x1 - share * dx, y - y1 - share * dy);
+}

@@ -46,7 +46,7 @@ function tableLead(sheet: Sheet, frame: Frame): number {
 export function tableFloat(sheet: Sheet, frame: Frame, look: TableLook, rows: number): number {
   const { random, theme } = sheet;
   const { size } = theme.small;
-  const captionBelow = random.chance(0.08);
+  const captionBelow = random.chance(0.05);
   const noted = !captionBelow && random.chance(theme.kind === 'article' ? 0.55 : 0.25);
   const y = (captionBelow ? frame.y : tableLead(sheet, frame)) + size * random.uniform(0.3, 1);
   const end = table(

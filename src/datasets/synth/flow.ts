@@ -28,7 +28,7 @@ type BlockName =
 type Mix = Partial<Record<BlockName, number>>;
 
 const MIXES: Record<PageKind, Mix> = {
-  article: { paragraph: 58, section: 29, list: 3, table: 4, figure: 4, equation: 3, callout: 0.4 },
+  article: { paragraph: 52, section: 35, list: 3, table: 4, figure: 4, equation: 3, callout: 0.4 },
   report: {
     paragraph: 36,
     section: 26,
@@ -112,6 +112,8 @@ export class Flow {
     // A block that does not fit is drawn again as another, so the tries are bounded.
     for (let tries = 0; tries < 60 && end + gap + 1.6 * line < bottom; tries++) {
       const name = pickWeighted(random, MIXES[theme.kind]);
+      // Two lists with nothing between them would look like one.
+      if (name === 'list' && sheet.regions.at(-1)?.label === 'list') continue;
       const [before, after] = this.spaceAround(name);
       const frame = { ...column, y: end === column.y ? end : end + Math.max(gap, before), bottom };
       if (this.references || (this.blocksLeft-- <= 0 && bottom - frame.y > 8 * line)) {

@@ -25,7 +25,7 @@ function tablesOnly(sheet: Sheet, frame: Frame, flow: Flow): number {
 function wideFloat(sheet: Sheet, frame: Frame, flow: Flow, rows: number): number | undefined {
   const { random, theme } = sheet;
   const isTable = random.chance(
-    theme.kind === 'report' ? 0.75 : theme.kind === 'magazine' ? 0.3 : 0.48,
+    theme.kind === 'report' ? 0.75 : theme.kind === 'magazine' ? 0.3 : 0.42,
   );
   return sheet.attempt(frame.bottom, () =>
     isTable ? tableFloat(sheet, frame, flow.tableLook, rows) : figureFloat(sheet, frame),

@@ -38,7 +38,7 @@ function addDirt(raster: Raster, random: Random, harsh: boolean): void {
     for (let y = 0; y < height; y += 12)
       if (random.chance(0.75)) paint(raster, [x, y, x + 1, y + 12], level);
   }
-  if (random.chance(0.12)) {
+  if (random.chance(0.07)) {
     const radius = unit * random.uniform(7, 11);
     for (const share of random.pick([
       [0.15, 0.5, 0.85],
@@ -66,10 +66,12 @@ function addDirt(raster: Raster, random: Random, harsh: boolean): void {
 }
 
 /** The output level for each input level. A midpoint above the middle thickens the ink. */
-function toneCurve(random: Random, twoLevel: boolean): Uint8Array {
-  const midpoint = twoLevel ? random.uniform(165, 200) : random.uniform(115, 185);
+function toneCurve(random: Random, twoLevel: boolean, blurred: boolean): Uint8Array {
+  // Blur pales thin strokes, which a low midpoint would then wipe out.
+  // One above 200 would blacken tints, with the text on them.
+  const midpoint = random.uniform(twoLevel ? 165 : 140, 180) + (blurred ? 20 : 0);
   const softness = twoLevel ? 1e-3 : random.uniform(18, 60);
-  const paper = twoLevel || random.chance(0.7) ? 255 : random.uniform(210, 250);
+  const paper = twoLevel || random.chance(0.8) ? 255 : random.uniform(222, 250);
   const ink = twoLevel || random.chance(0.7) ? 0 : random.uniform(10, 70);
   const step = (level: number): number => 1 / (1 + Math.exp((midpoint - level) / softness));
   return Uint8Array.from(
@@ -84,12 +86,13 @@ export async function scan(clean: Raster, random: Random, harsh: boolean): Promi
   const unit = Math.max(width, height) / 1000;
   addDirt(clean, random, harsh);
   const twoLevel = random.chance(harsh ? 0.3 : 0.12);
-  const sigma = Math.max(0.3, unit * random.uniform(0.45, twoLevel ? 0.62 : 0.85));
-  const raster = random.chance(0.5)
+  const sigma = Math.max(0.3, unit * random.uniform(0.45, twoLevel ? 0.62 : 0.75));
+  const blurred = random.chance(0.5);
+  const raster = blurred
     ? await fromSharp(toSharp(clean).blur({ sigma, minAmplitude: 0.05 }))
     : clean;
 
-  const curve = toneCurve(random, twoLevel);
+  const curve = toneCurve(random, twoLevel, blurred);
   const tile = noise();
   // In 256ths of the tile. Ink is rougher than paper, as toner takes unevenly.
   const paperNoise = random.pick([0, 0, between(random, 10, 50)]);

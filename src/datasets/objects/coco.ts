@@ -3,9 +3,11 @@ import { statedSize } from '../../documents/word-files/listing.js';
 import { parseWith, readJson } from '../../system/files.js';
 import type { LabelFormat, StatedPage } from './format.js';
 import type { LabelledObject } from './labels.js';
-import { boxOfExtent, outlined, pointsOf } from './outline.js';
+import { boxOfExtent, numberOf, outlined, pointsOf } from './outline.js';
 
 const id = z.union([z.number(), z.string()]).transform(String);
+/** Some converters write their numbers as text. */
+const coordinate = z.union([z.number(), z.string().transform(numberOf)]);
 const side = z.coerce.number().optional();
 
 const fileSchema = z.object({
@@ -25,10 +27,10 @@ const fileSchema = z.object({
 
 const annotationSchema = z.object({
   category_id: id,
-  bbox: z.union([z.array(z.number()).length(4), z.tuple([])]).nullish(),
+  bbox: z.union([z.array(coordinate).length(4), z.tuple([])]).nullish(),
   // Anything else is a run-length mask, for which the box stands in.
-  segmentation: z.array(z.array(z.number())).catch([]),
-  iscrowd: z.union([z.number(), z.boolean()]).nullish(),
+  segmentation: z.array(z.array(coordinate)).catch([]),
+  iscrowd: z.union([coordinate, z.boolean()]).nullish(),
 });
 
 /** The object, or why there is none. */

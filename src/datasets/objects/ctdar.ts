@@ -1,7 +1,5 @@
 // The XML of ICDAR 2019's competition on table detection and recognition.
-import { win32 } from 'node:path';
 import type { LabelFormat } from './format.js';
-import { stemOf } from './images.js';
 import { numberOf, outlined, pointsOf } from './outline.js';
 import { childrenOf, hasRoot, readRoot } from './xml.js';
 
@@ -28,7 +26,7 @@ export const ctdar: LabelFormat = {
         ),
       ]);
     });
-    const image = images.ofPage(file, [stemOf(file), win32.basename(root.attribs.filename ?? '')]);
+    const image = images.ofPageNamed(file, root.attribs.filename ?? '');
     return { pages: [{ file, image, objects }], classes: CLASSES };
   },
 };

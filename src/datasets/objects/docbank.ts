@@ -2,7 +2,8 @@
 import type { Box } from '../../geometry/box.js';
 import { readText } from '../../system/files.js';
 import { linesOf } from '../rows.js';
-import { regionsOf, type Role, type Token } from './docbank-regions.js';
+import type { Role, Token } from './docbank-lines.js';
+import { regionsOf } from './docbank-regions.js';
 import type { LabelFormat, StatedPage } from './format.js';
 import { stemOf } from './images.js';
 

@@ -35,6 +35,7 @@ export interface LabelFormat {
   hasFilePerPage: boolean;
   /** Tells from a file's first characters whether it is in this format. */
   matches(head: string): boolean;
-  /** The files of this format in one data set. By default, each is read by `read`. */
   read(file: string, images: ImageFinder): Promise<Statement>;
+  /** The label files that a folder implies, given those that were recognised. They may not exist. */
+  complete?(files: readonly string[], images: ImageFinder): Promise<string[]>;
 }

@@ -34,7 +34,8 @@ export class ImageFinder {
 
   /** By the path in a file that labels many pages. `aliases` are tried if that finds nothing. */
   named(labelFile: string, name: string, aliases: readonly string[] = []): FoundImage {
-    if (isAbsolute(name) && this.lookUp(name).length > 0) return { path: this.lookUp(name)[0] };
+    const absolute = isAbsolute(name) ? this.lookUp(name) : [];
+    if (absolute.length > 0) return theOnly(absolute, name);
     const places = this.placesFor(dirname(labelFile), stemOf(labelFile));
     for (const tail of [name, ...aliases].flatMap(tailsOf)) {
       for (const place of places) {
@@ -56,6 +57,12 @@ export class ImageFinder {
     return missing(names[0]);
   }
 
+  /** For a file that labels one page and states its image's name, which a renaming leaves stale. */
+  ofPageNamed(labelFile: string, stated: string): FoundImage {
+    const [own, name] = [stemOf(labelFile), tailsOf(stated).at(-1) ?? ''];
+    return this.ofPage(labelFile, stemOf(name) === own ? [name, own] : [own, name]);
+  }
+
   /** The names in a folder; none if it cannot be read. */
   list(folder: string): Contents {
     const contents = this.contents.get(folder) ?? readContents(folder);
@@ -64,7 +71,7 @@ export class ImageFinder {
   }
 
   /** Where the images of the labels in `folder` may be, likeliest first. */
-  placesFor(folder: string, labelStem = ''): string[] {
+  private placesFor(folder: string, labelStem = ''): string[] {
     const key = join(folder, labelStem, '*');
     const places = this.places.get(key) ?? [
       ...new Set([...this.splitPlaces(folder, labelStem), ...this.nearPlaces(folder)]),
@@ -127,6 +134,19 @@ export class ImageFinder {
   private otherPlaces(folder: string): string[] {
     return [join(folder, '..'), ...this.subfolders(folder, (name) => !splitOfFolder(name))];
   }
+}
+
+/** Makes `find` run once for each folder in a listing, however many label files are in it. */
+export function oncePerFolder<T>(
+  find: (folder: string, images: ImageFinder) => T,
+): (folder: string, images: ImageFinder) => T {
+  const listings = new WeakMap<ImageFinder, Map<string, T>>();
+  return (folder, images) => {
+    const found = listings.get(images) ?? new Map<string, T>();
+    listings.set(images, found);
+    if (!found.has(folder)) found.set(folder, find(folder, images));
+    return found.get(folder) as T;
+  };
 }
 
 function readContents(folder: string): Contents {

@@ -1,9 +1,9 @@
 // Reads one entry of the user's data: a label file, or a folder of them in any formats.
+import { dirname, extname, join } from 'node:path';
 import { causeOf, InputError } from '../../system/errors.js';
 import { mapAhead } from '../../system/pipeline.js';
-import { groupBy } from '../split.js';
 import { coco } from './coco.js';
-import { FORMATS, type LabelFile, labelFilesIn } from './discovery.js';
+import { findLabelFiles, FORMATS, type LabelFile, rootOf } from './discovery.js';
 import { docbank } from './docbank.js';
 import type { LabelFormat, StatedPage, Statement } from './format.js';
 import { funsd } from './funsd.js';
@@ -25,7 +25,8 @@ export interface LabelSet {
 
 /** A bad file for one page costs that page. One for many pages stops the listing. */
 async function readFile(
-  { path, format }: LabelFile,
+  path: string,
+  format: LabelFormat,
   images: ImageFinder,
   isAlone: boolean,
 ): Promise<Statement> {
@@ -45,23 +46,41 @@ function givesWay(format: LabelFormat, earlier: LabelFormat | undefined): boolea
   return format === coco && earlier === docbank;
 }
 
+/** The files of one format, and a problem for each file that lies among them and is unlike them. */
+async function filesOf(
+  format: LabelFormat,
+  set: string,
+  files: readonly LabelFile[],
+  images: ImageFinder,
+): Promise<{ paths: string[]; problems: string[] }> {
+  const paths = files.filter((file) => file.format === format).map(({ path }) => path);
+  if (!format.hasFilePerPage || paths.length === 0 || paths[0] === set)
+    return { paths, problems: [] };
+  if (format.complete) return { paths: await format.complete(paths, images), problems: [] };
+  const kindOf = (path: string): string => join(dirname(path), extname(path));
+  const kinds = new Set(paths.map(kindOf));
+  const problems = files
+    .filter(
+      (file) => !file.format && kinds.has(kindOf(file.path)) && !images.ofPage(file.path).fault,
+    )
+    .map(
+      ({ path }) =>
+        `${path}: it is not ${format.name}, as the files beside it are: export it again`,
+    );
+  return { paths, problems };
+}
+
 export async function readSet(set: string, images: ImageFinder): Promise<LabelSet> {
-  const files: LabelFile[] = [];
-  for await (const file of labelFilesIn(set)) files.push(file);
-  if (files.length === 0) {
-    const names = FORMATS.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en'));
-    throw new InputError(`${set}: it holds no box labels: give one of ${names.join(', ')}`);
-  }
-  const byFormat = groupBy(files, ({ format }) => format.name);
+  const files = await findLabelFiles(set);
   const labelledBy = new Map<string, LabelFormat>();
   const result: LabelSet = { pages: [], problems: [] };
   for (const format of FORMATS) {
     const isWanted = (image: string): boolean => !givesWay(format, labelledBy.get(image));
-    const own = (byFormat.get(format.name) ?? []).filter(
-      ({ path }) => format !== funsd || isWanted(images.ofPage(path).path),
-    );
+    const { paths, problems } = await filesOf(format, set, files, images);
+    for (const problem of problems) result.problems.push(problem);
+    const own = paths.filter((path) => format !== funsd || isWanted(images.ofPage(path).path));
     const statements: Statement[] = [];
-    const read = (file: LabelFile): Promise<Statement> => readFile(file, images, file.path === set);
+    const read = (path: string): Promise<Statement> => readFile(path, format, images, path === set);
     for await (const statement of mapAhead(own, FILES_AT_ONCE, read)) statements.push(statement);
 
     const labelsMet = statements.flatMap(({ pages }) =>
@@ -75,11 +94,14 @@ export async function readSet(set: string, images: ImageFinder): Promise<LabelSe
         const split =
           page.split ??
           (format.hasFilePerPage ? undefined : splitOfFile(page.file)) ??
-          splitOfFolders(page.file, set) ??
-          splitOfFolders(page.image.path, set);
+          splitOfFolders(page.file, rootOf(set)) ??
+          splitOfFolders(page.image.path, rootOf(set));
         result.pages.push({ ...page, set, classes, split });
       }
     }
+  }
+  if (result.pages.length + result.problems.length === 0) {
+    throw new InputError(`${set}: it has no labelled pages: label some, and export them again`);
   }
   return result;
 }

@@ -17,7 +17,8 @@ import {
   planInt8,
   type Classifier,
 } from '../../src/tasks/classify/model.js';
-import { PageStore } from '../../src/tasks/classify/pages.js';
+import { usablePages } from '../../src/tasks/classify/pages.js';
+import { PageStore } from '../../src/tasks/labelled-pages.js';
 import type { ClassifyRecipe } from '../../src/tasks/classify/recipes.js';
 import { READING_SIDE } from '../../src/tasks/upright-page.js';
 import { Random } from '../../src/tensor/random.js';
@@ -63,8 +64,8 @@ const large = reshaped(colour, { channels: 1 });
 const { grey } = await evaluate({ grey: colour.network.backbone.patchEmbedding.weight.sum([1]) });
 large.network.backbone.patchEmbedding.weight.assign(grey.data);
 
-const store = new PageStore(READING_SIDE, { onProgress: bar.update }, 2e9);
-const { pages, problems } = await store.check(await listClasses([process.argv[2]]));
+const store = new PageStore((page) => page.render(READING_SIDE), { onProgress: bar.update }, 2e9);
+const { pages, problems } = await usablePages(await listClasses([process.argv[2]]), store);
 if (problems.length > 0) throw new Error(problems.join('\n'));
 const data = { ...setAside(pages, SEED), labels: [...RVL_CDIP_LABELS], store };
 const drawn = new Random(SEED, 'prune').shuffled(data.training).slice(0, PRUNING_PAGES);

@@ -12,7 +12,7 @@ export const formatJsonLines: Formatter = (item) => {
   return before + JSON.stringify(page) + (index === count - 1 ? ']}\n' : '');
 };
 
-function describePage({ error, class: found, words }: PageResult): string {
+function describePage({ error, class: found, regions, words }: PageResult): string {
   if (error) return 'failed';
   const start = words
     ?.slice(0, 12)
@@ -20,6 +20,7 @@ function describePage({ error, class: found, words }: PageResult): string {
     .join(' ');
   const parts = [
     found && `${found.label.padEnd(22)} ${(100 * found.score).toFixed(0).padStart(3)}%`,
+    regions && `${String(regions.length).padStart(4)} regions`,
     words && `${String(words.length).padStart(5)} words`,
     start && (start.length > 32 ? `${[...start].slice(0, 31).join('')}…` : start),
   ];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { commonOptionsSchema } from '../tasks/options.js';
 
-export const PARTS = ['class', 'words'] as const;
+export const PARTS = ['class', 'regions', 'words'] as const;
 
 export const analyzeOptionsSchema = commonOptionsSchema.extend({
   /** What to compute. All of it, by default. */

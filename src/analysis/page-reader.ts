@@ -2,27 +2,14 @@ import type { Ocr } from '../documents/ocr/ocr.js';
 import type { Page, Word } from '../documents/page.js';
 import type { WordFile } from '../documents/word-files/word-file.js';
 import type { Box } from '../geometry/box.js';
-import { UsageError } from '../system/errors.js';
-import type { ClassPredictor } from '../tasks/classify/predictor.js';
+import { LIKELY } from '../tasks/detect/findings.js';
 import { UprightPage } from '../tasks/upright-page.js';
+import { openModels, type Models } from './models.js';
 import { PARTS, type AnalyzeOptions } from './options.js';
+import { arrangeRegions, type Region } from './regions.js';
 import type { AnalyzedPage } from './result.js';
 
 const rounded = (length: number): number => Math.round(length * 100) / 100;
-
-async function openClassifier(options: AnalyzeOptions): Promise<ClassPredictor> {
-  const { models = [], onProgress } = options;
-  if (models.length > 1)
-    throw new UsageError(`give one model for each task, not ${models.join(' and ')}`);
-  const [{ builtInPath, locateModel }, { ClassPredictor }] = await Promise.all([
-    import('../weights/locate.js'),
-    import('../tasks/classify/predictor.js'),
-  ]);
-  return ClassPredictor.open(
-    await locateModel(models[0] ?? builtInPath('classifier'), onProgress),
-    options,
-  );
-}
 
 async function openOcr({ languages, threads }: AnalyzeOptions): Promise<Ocr> {
   const { MAX_DEFAULT_WORKERS, Ocr } = await import('../documents/ocr/ocr.js');
@@ -32,30 +19,33 @@ async function openOcr({ languages, threads }: AnalyzeOptions): Promise<Ocr> {
 /** Computes the parts of a page that were asked for, and loads nothing for the others. */
 export class PageReader {
   private constructor(
-    private readonly classifier?: ClassPredictor,
+    private readonly models: Models,
     private readonly ocr?: Ocr,
   ) {}
 
   static async open(options: AnalyzeOptions): Promise<PageReader> {
     const { only = PARTS } = options;
     const ocr = only.includes('words') ? await openOcr(options) : undefined;
-    return new PageReader(only.includes('class') ? await openClassifier(options) : undefined, ocr);
+    return new PageReader(await openModels(options), ocr);
   }
 
   async read(page: Page, wordFile?: WordFile): Promise<AnalyzedPage> {
     const { number, width, height, unit } = page;
     const upright = new UprightPage(page);
-    const classifying = Promise.resolve(this.classifier?.predict(upright));
+    const classifying = Promise.resolve(this.models.classifier?.predict(upright));
+    const detecting = Promise.resolve(this.models.detector?.predict(upright, LIKELY));
     const reading = Promise.resolve(this.ocr && wordsOf(upright, this.ocr, wordFile));
     // The document is closed after its last page, so nothing may still be reading it by then.
-    await Promise.allSettled([classifying, reading]);
-    const [pageClass, words] = [await classifying, await reading];
+    await Promise.allSettled([classifying, detecting, reading]);
+    const [pageClass, found, words] = [await classifying, await detecting, await reading];
+    const regions = found && arrangeRegions(found, words, page, await upright.turns());
     return {
       number,
       width: rounded(width),
       height: rounded(height),
       unit,
       ...(pageClass && { class: pageClass }),
+      ...(regions && { regions: regions.map(roundedRegion) }),
       ...(words && {
         words: words.map(({ text, box }) => ({ text, box: box.map(rounded) as Box })),
       }),
@@ -63,8 +53,21 @@ export class PageReader {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.classifier?.close(), this.ocr?.close()]);
+    const { classifier, detector } = this.models;
+    await Promise.all([classifier?.close(), detector?.close(), this.ocr?.close()]);
   }
+}
+
+function roundedRegion({ label, score, box, polygons, text }: Region): Region {
+  return {
+    label,
+    score: Number(score.toFixed(6)),
+    box: box.map(rounded) as Box,
+    ...(polygons && {
+      polygons: polygons.map((corners) => corners.map(([x, y]) => [rounded(x), rounded(y)])),
+    }),
+    ...(text !== undefined && { text }),
+  };
 }
 
 async function wordsOf(upright: UprightPage, ocr: Ocr, wordFile?: WordFile): Promise<Word[]> {

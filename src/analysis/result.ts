@@ -1,9 +1,14 @@
 import type { PageFrame, Word } from '../documents/page.js';
 import type { PageClass } from '../tasks/classify/predictor.js';
+import type { Region } from './regions.js';
+
+export type { Region };
 
 /** Each part is there if it was asked for. Boxes are in the page's frame and unit. */
 export interface AnalyzedPage extends PageFrame {
   class?: PageClass;
+  /** In reading order. */
+  regions?: Region[];
   words?: Word[];
   error?: undefined;
 }

@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { causeOf, codeOf, UsageError } from '../system/errors.js';
 import { packageVersion } from '../system/files.js';
 import type { ExportOptions } from '../tasks/commands.js';
+import type { SynthOptions } from '../tasks/synth.js';
 import type { TrainingTask, TrainOptions } from '../training/train.js';
 import type { AnalyzeFlags } from './analyze.js';
 import type { ReportFlags } from './models.js';
@@ -30,14 +31,16 @@ const program = new Command('pagewise')
   .showHelpAfterError('(add --help for the options)')
   .exitOverride();
 
-const DATA = 'a folder with a sub-folder for each class, a CSV, or a label list';
+const DATA =
+  'classes: a folder with a sub-folder for each, a CSV, or a label list; ' +
+  'boxes: COCO, VOC, YOLO, Label Studio, cTDaR, CSV, FUNSD or DocBank';
 const MODEL = 'a built-in name, a model or run folder, a weight file, or a Hub id';
 
 program
   .command('analyze')
-  .description('give the class and the words of each page')
+  .description('give the class, the regions and the words of each page')
   .argument('<files...>', 'PDFs, images, or folders of them')
-  .option('--only <parts>', 'what to compute, of class,words', list)
+  .option('--only <parts>', 'what to compute, of class,regions,words', list)
   .option('--model <model>', `replaces the built-in of its task: ${MODEL}`, repeated)
   .option('--words <path>', 'a word file, or a folder of them, in place of text layers and OCR')
   .option('--lang <codes>', 'the languages for OCR, as in deu+eng (default: eng)', list)
@@ -56,11 +59,11 @@ program
 program
   .command('train')
   .description('train a model on labelled pages')
-  .argument('<task>', 'classify')
+  .argument('<task>', 'classify or detect')
   .argument('<data...>', DATA)
   .option(
     '--from <model>',
-    `${MODEL}; or dit-tiny, -small, -base or -large for random weights (default: the built-in)`,
+    `${MODEL}; or dit-tiny, -small, -base, -large, -layout or -words for random weights (default: the built-in)`,
   )
   .option('--out <folder>', 'a new folder for the run (default: runs/<task>-N)')
   .option('--val <data>', 'what to validate on (default: an eighth is set aside)')
@@ -72,6 +75,11 @@ program
   .option('--learning-rate <rate>', 'the peak rate', number)
   .option('--batch-size <n>', 'pages a step', number)
   .option('--freeze <blocks>', 'how many of the first blocks stay as they are', number)
+  .option(
+    '--detector <kind>',
+    'the heads that a backbone gets: cascade or mask-rcnn (default: cascade)',
+  )
+  .option('--binarize', 'have a detector see pages in black and white, for archival ones')
   .action(async (task: TrainingTask, data: string[], flags: TrainOptions) =>
     (await import('./models.js')).runTrain(task, data, flags),
   );
@@ -113,6 +121,21 @@ for (const command of program.commands) {
     .option('--device <device>', 'cpu')
     .option('--threads <n>', 'default: every core', number);
 }
+
+program
+  .command('synth')
+  .description('draw made-up pages, with their regions, table cells and words')
+  .requiredOption('--pages <n>', 'how many', number)
+  .requiredOption('--out <folder>', 'a new or empty folder')
+  .option('--seed <n>', 'the same seed draws the same pages (default: 0)', number)
+  .option(
+    '--kinds <kinds>',
+    'of article,report,manual,magazine,letter,form,slide (default: all)',
+    list,
+  )
+  .action(async ({ out, ...flags }: SynthOptions & { out: string }) =>
+    (await import('../tasks/synth.js')).synth(out, { ...flags, onProgress: bar.update }),
+  );
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on('error', (error) => {

@@ -57,3 +57,13 @@ export function splitNamed(name: string): SplitName | undefined {
   if (/^(val|valid|validation|dev)$/i.test(name)) return 'validation';
   return /^test(ing)?$/i.test(name) ? 'test' : undefined;
 }
+
+/** The samples to score: the test part if there is one; or else the validation part; or else all. */
+export function partToScore<T extends { split?: SplitName }>(
+  samples: readonly T[],
+): { split?: SplitName; samples: T[] } {
+  const split = (['test', 'validation'] as const).find((name) =>
+    samples.some((sample) => sample.split === name),
+  );
+  return { split, samples: samples.filter((sample) => !split || sample.split === split) };
+}

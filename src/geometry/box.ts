@@ -38,9 +38,20 @@ export function scaleBox([x1, y1, x2, y2]: Box, from: Size, to: Size): Box {
   return [x1 * across, y1 * down, x2 * across, y2 * down];
 }
 
+/** The most that a shape's shorter and longer sides may measure. */
+export interface Sides {
+  shortSide: number;
+  longSide: number;
+}
+
 /** The whole-pixel size of the same shape whose longer side is `longSide`. */
-export function fitSize({ width, height }: Size, longSide: number): Size {
-  const scale = longSide / Math.max(width, height);
+export function fitSize(size: Size, longSide: number): Size {
+  return fitSides(size, { shortSide: longSide, longSide });
+}
+
+/** The largest whole-pixel size of the same shape within both limits. */
+export function fitSides({ width, height }: Size, { shortSide, longSide }: Sides): Size {
+  const scale = Math.min(shortSide / Math.min(width, height), longSide / Math.max(width, height));
   return {
     width: Math.max(1, Math.round(width * scale)),
     height: Math.max(1, Math.round(height * scale)),

@@ -67,7 +67,10 @@ export function fitPage(page: Raster, preprocessing: Preprocessing): Raster {
 }
 
 /** Rasters of the network's size, normalised: [batch, channels, height, width] */
-export function toPixels(rasters: readonly Raster[], preprocessing: Preprocessing): FloatArray {
+export function toPixels(
+  rasters: readonly Raster[],
+  preprocessing: Pick<Preprocessing, 'width' | 'height' | 'mean' | 'std'>,
+): FloatArray {
   const { width, height, mean, std } = preprocessing;
   const pixels = floats([rasters.length, mean.length, height, width]);
   const area = width * height;

@@ -12,6 +12,8 @@ export interface Trainable {
   /** Multiplies the learning rate, as layer decay does. */
   rateScale: number;
   weightDecay: number;
+  /** Whether it is a hidden layer's matrix that Muon trains, in place of AdamW. */
+  isOrthogonal?: boolean;
 }
 
 /** The Euclidean norm of all the gradients together. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { NdArray } from '../tensor/array.js';
 import { operation } from '../tensor/operation.js';
+import { abs } from '../tensor/ops/activation.js';
 import { max } from '../tensor/ops/reduction.js';
 import { transpose } from '../tensor/ops/layout.js';
 import { constant } from '../tensor/sources.js';
@@ -38,7 +39,7 @@ export function int8Layer({ weight, bias }: LinearParts): (x: Tensor, form: Line
     });
   return (x, form) => {
     if (form === 'int8') return multiply(x, bias);
-    const peaks = max(operation('Abs', [x]), [-1], true).add(1e-20);
+    const peaks = max(abs(x), [-1], true).add(1e-20);
     const products = multiply(x.div(peaks)).mul(peaks);
     return bias ? products.add(bias) : products;
   };

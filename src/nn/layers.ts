@@ -11,9 +11,9 @@ export class Linear extends Module {
   readonly weight: Parameter;
   readonly bias: Parameter;
 
-  constructor(inputs: number, outputs: number, deviation = 0.02) {
+  constructor(inputs: number, outputs: number, weights = normal(0.02)) {
     super();
-    this.weight = new Parameter([outputs, inputs], normal(deviation));
+    this.weight = new Parameter([outputs, inputs], weights);
     this.bias = new Parameter([outputs], filled(0));
   }
 
@@ -44,11 +44,12 @@ export class Conv2d extends Module {
     outputs: number,
     kernel: number,
     private readonly options: ConvOptions = {},
+    weights = normal(Math.sqrt(2 / (inputs * kernel * kernel))),
+    bias = 0,
   ) {
     super();
-    const deviation = Math.sqrt(2 / (inputs * kernel * kernel));
-    this.weight = new Parameter([outputs, inputs, kernel, kernel], normal(deviation));
-    this.bias = new Parameter([outputs], filled(0));
+    this.weight = new Parameter([outputs, inputs, kernel, kernel], weights);
+    this.bias = new Parameter([outputs], filled(bias));
   }
 
   forward(x: Tensor): Tensor {

@@ -1,5 +1,5 @@
 import { floats, type FloatArray } from '../tensor/array.js';
-import { logSoftmax } from '../tensor/ops/activation.js';
+import { logSoftmax, softplus } from '../tensor/ops/activation.js';
 import { fixed } from '../tensor/shape.js';
 import type { Tensor } from '../tensor/tensor.js';
 
@@ -14,4 +14,9 @@ export function oneHot(indices: readonly number[], classes: number): FloatArray 
   const targets = floats([indices.length, classes]);
   indices.forEach((index, row) => (targets.data[row * classes + index] = 1));
   return targets;
+}
+
+/** For each logit on its own, against a probability. */
+export function binaryCrossEntropy(logits: Tensor, targets: Tensor): Tensor {
+  return softplus(logits).sub(logits.mul(targets));
 }

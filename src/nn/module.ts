@@ -1,6 +1,6 @@
 import { countOf } from '../tensor/array.js';
 import { Random } from '../tensor/random.js';
-import { Parameter } from './parameter.js';
+import { Parameter, RunningValue } from './parameter.js';
 
 function* members(value: unknown, path: string): Generator<[string, Module | Parameter]> {
   if (value instanceof Parameter || value instanceof Module) yield [path, value];
@@ -25,7 +25,8 @@ export abstract class Module {
   }
 
   parameterCount(): number {
-    return [...this.parameters().values()].reduce((sum, { dims }) => sum + countOf(dims), 0);
+    const learnt = [...this.parameters().values()].filter((p) => !(p instanceof RunningValue));
+    return learnt.reduce((sum, { dims }) => sum + countOf(dims), 0);
   }
 
   /** Draws starting values for every parameter that was not loaded. */

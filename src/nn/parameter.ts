@@ -47,3 +47,6 @@ export class Parameter extends Tensor {
     for (let i = 0; i < data.length; i++) data[i] = this.initializer(random);
   }
 }
+
+/** Stored with the weights, but measured in training and not learnt. */
+export class RunningValue extends Parameter {}

@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import type { ClassScores } from '../metrics/classification.js';
+import { DETECTOR_KINDS } from '../models/rcnn/presets.js';
 import type { Trainable } from '../nn/adamw.js';
+import type { Statistic } from '../nn/backpropagation.js';
+import type { Precision } from '../nn/int8.js';
 import type { Module } from '../nn/module.js';
 import type { Schedule } from '../nn/schedule.js';
+import type { ProgressListener } from '../system/progress.js';
 import type { EncodeOptions } from '../tensor/onnx.js';
 import type { Random } from '../tensor/random.js';
 import type { Feeds } from '../tensor/session.js';
@@ -30,6 +36,10 @@ export const jobSettingsSchema = z.strictObject({
   freeze: z.number().int().nonnegative().optional(),
   /** Of the frozen blocks. */
   precision: z.enum(PRECISIONS).default('int8'),
+  /** The heads that a backbone gets for detection. */
+  detector: z.enum(DETECTOR_KINDS).optional(),
+  /** Has a detector see every page in black and white, which suits archival ones. */
+  binarize: z.boolean().optional(),
 });
 
 export type JobSettings = z.infer<typeof jobSettingsSchema>;
@@ -43,12 +53,41 @@ export interface Recipe extends Schedule {
   clipNorm: number;
 }
 
+export interface JobOptions {
+  seed: number;
+  /** Of the frozen blocks. What is trained is always fp32. */
+  precision: Precision;
+  threads?: number;
+  onProgress?: ProgressListener;
+}
+
+/** `recipe`, with what the user chose in place of its own numbers. */
+export function withSettings<T extends Recipe & { frozenBlocks: number }>(
+  recipe: T,
+  settings: JobSettings,
+): T {
+  return {
+    ...recipe,
+    epochs: settings.epochs ?? recipe.epochs,
+    batchSize: settings.batchSize ?? recipe.batchSize,
+    learningRate: settings.learningRate ?? recipe.learningRate,
+    frozenBlocks: settings.freeze ?? recipe.frozenBlocks,
+  };
+}
+
+/** A line for the model card. It gives away no folder. */
+export function describeStart(from: string, { recipe, seed }: JobSettings): string {
+  return `Started from \`${existsSync(from) ? basename(from) : from}\`, with the \`${recipe}\` recipe and seed ${seed}.`;
+}
+
 export interface Validation {
   samples: number;
   loss: number;
   /** By name. The first is the one that picks the best weights; higher is better. */
   scores: Record<string, number>;
   classes?: Pick<ClassScores, 'labels' | 'confusion'>;
+  /** Draws what the model made of some of the samples: image files, by their paths in the run. */
+  pictures?: () => Promise<Map<string, Uint8Array>>;
 }
 
 /** A model, its data and its loss, as a task hands them to the one training loop. */
@@ -61,6 +100,9 @@ export interface TrainingJob {
   trainables: Trainable[];
   /** A mean over the samples that are fed. */
   loss: Tensor;
+  /** The terms of `loss`, by name. Each gets a column in the log. */
+  terms?: Record<string, Tensor>;
+  statistics?: Statistic[];
   /** Faster forms for the frozen parts of `loss`. */
   substitute?: EncodeOptions['substitute'];
   samples: number;

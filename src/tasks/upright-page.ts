@@ -9,7 +9,12 @@ export class UprightPage {
   private preview?: Promise<Raster>;
   private found?: Promise<Turns>;
 
-  constructor(readonly page: Page) {}
+  constructor(
+    readonly page: Page,
+    knownTurns?: Turns,
+  ) {
+    if (knownTurns !== undefined) this.found = Promise.resolve(knownTurns);
+  }
 
   /** The clockwise turns that make the page upright. */
   turns(): Promise<Turns> {

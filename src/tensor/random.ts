@@ -41,6 +41,16 @@ export class Random {
     return items[this.integer(items.length)];
   }
 
+  /** `count` different items, or all of them if there are fewer. */
+  sample<T>(items: readonly T[], count: number): T[] {
+    const result = [...items];
+    for (let i = 0; i < Math.min(count, result.length); i++) {
+      const j = i + this.integer(result.length - i);
+      [result[i], result[j]] = [result[j], result[i]];
+    }
+    return result.slice(0, count);
+  }
+
   shuffled<T>(items: readonly T[]): T[] {
     const result = [...items];
     for (let i = result.length - 1; i > 0; i--) {

@@ -72,6 +72,8 @@ export class Session<Name extends string = string> {
     const options: ort.InferenceSession.SessionOptions = {
       intraOpNumThreads: threads,
       logSeverityLevel: 4,
+      // A pattern is kept for each size of input, and pages come in ever new sizes.
+      enableMemPattern: false,
       extra: {
         // Idle threads must leave the cores to decoding, and denormals slow training many times over.
         session: { force_spinning_stop: '1', set_denormal_as_zero: '1' },

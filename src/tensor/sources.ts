@@ -16,6 +16,10 @@ export function constant(array: NdArray): Tensor {
   return new Tensor({ kind: 'stored', read: () => array }, array.dtype, array.shape);
 }
 
+export function floatList(values: readonly number[]): Tensor {
+  return constant(floats([values.length], values));
+}
+
 export function integerList(values: readonly number[]): Tensor {
   return constant(integers([values.length], values));
 }

@@ -22,6 +22,7 @@ const logRowSchema = z.object({
   learningRate: z.number(),
   /** The mean over the steps since the row before. */
   loss: z.number(),
+  terms: z.record(z.string(), z.number()).default({}),
   validation: validationSchema.omit({ classes: true }).optional(),
 });
 
@@ -36,6 +37,8 @@ const stateSchema = z.object({
   finished: z.boolean(),
   /** The losses of steps that have no row yet. */
   recentLosses: z.array(z.number()),
+  /** The sum of each term of those losses. */
+  recentTerms: z.record(z.string(), z.number()).default({}),
   log: z.array(logRowSchema),
   best: z.object({ step: z.number(), validation: validationSchema }).optional(),
 });
@@ -45,7 +48,7 @@ export type RunState = z.infer<typeof stateSchema>;
 
 export function freshState(dataFingerprint: string): RunState {
   const start = { step: 0, seconds: 0, firstStepAt: 0, finished: false, recentLosses: [], log: [] };
-  return { formatVersion: FORMAT_VERSION, dataFingerprint, ...start };
+  return { formatVersion: FORMAT_VERSION, dataFingerprint, ...start, recentTerms: {} };
 }
 
 /** Weights, optimiser and progress share one file, so that they can never be out of step. */

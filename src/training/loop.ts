@@ -1,5 +1,6 @@
-import { AdamW, clippingScale, globalNorm } from '../nn/adamw.js';
+import { clippingScale, globalNorm } from '../nn/adamw.js';
 import { Backpropagation } from '../nn/backpropagation.js';
+import { Optimizer } from '../nn/optimizer.js';
 import { learningRateAt } from '../nn/schedule.js';
 import { InputError } from '../system/errors.js';
 import type { ProgressListener } from '../system/progress.js';
@@ -57,8 +58,8 @@ function describe({ log, best }: RunState, epoch: number, loss: number): string 
 /** The one training loop. It goes on from the checkpoint in `out`, if there is one. */
 export async function runTraining(job: TrainingJob, options: LoopOptions): Promise<RunState> {
   const { out, seed, minutes, startedAt = performance.now(), threads, onProgress } = options;
-  const { recipe, trainables, substitute } = job;
-  const optimizer = new AdamW(trainables);
+  const { recipe, trainables, substitute, terms, statistics } = job;
+  const optimizer = new Optimizer(trainables, { threads });
   const folder = new RunFolder(out, job, optimizer.moments);
   const restored = await folder.restore();
   if (restored?.finished) return restored;
@@ -86,11 +87,11 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   };
 
   const validate = async (): Promise<Validation> => {
-    const validation = await validating.do(() => job.validate());
+    const { pictures, ...validation } = await validating.do(() => job.validate());
     await stopIfDiverged(validation.loss);
     if (isBetter(validation, state.best?.validation)) {
       state.best = { step: state.step, validation };
-      folder.markBest();
+      folder.markBest(pictures);
     }
     return { ...validation, classes: undefined };
   };
@@ -99,6 +100,8 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   const backpropagation = await Backpropagation.compile(job.loss, parameters, {
     threads,
     substitute,
+    terms,
+    statistics,
   });
   try {
     // The starting weights compete too, so a run never hands back less than it began with.
@@ -107,10 +110,8 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
       state.firstStepAt = clock();
     }
     for await (const batch of batches(job, seed, state.step)) {
-      const { loss, gradients } = await backpropagation.run(
-        batch,
-        new Random(seed, 'noise', state.step),
-      );
+      const pass = await backpropagation.run(batch, new Random(seed, 'noise', state.step));
+      const { loss, gradients } = pass;
       const norm = globalNorm(gradients);
       await stopIfDiverged(loss, norm);
       // Saved here, before the update, weights are known to give a finite loss.
@@ -119,8 +120,12 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
 
       const learningRate = learningRateAt(progressAt(state.step + 0.5), recipe);
       const epoch = Math.floor(state.step / perEpoch) + 1;
-      optimizer.update(gradients, ++state.step, learningRate, clippingScale(norm, recipe.clipNorm));
+      const scale = clippingScale(norm, recipe.clipNorm);
+      await optimizer.update(gradients, ++state.step, learningRate, scale);
       state.recentLosses.push(loss);
+      for (const [name, term] of Object.entries(pass.terms)) {
+        state.recentTerms[name] = (state.recentTerms[name] ?? 0) + term;
+      }
 
       const progress = Math.min(progressAt(state.step), 1);
       const endOfEpoch = state.step % perEpoch === 0 && (minutes === undefined || validating.due);
@@ -134,8 +139,12 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
           seconds: clock(),
           learningRate,
           loss: mean,
+          terms: Object.fromEntries(
+            Object.entries(state.recentTerms).map(([name, sum]) => [name, sum / losses.length]),
+          ),
           validation,
         });
+        state.recentTerms = {};
       }
       onProgress?.({
         title: 'Training',
@@ -146,7 +155,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
       if (progress === 1) break;
     }
   } finally {
-    await backpropagation.close();
+    await Promise.all([backpropagation.close(), optimizer.close()]);
   }
   Object.assign(state, { seconds: clock(), finished: true });
   await folder.save(state);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { removePartials, writeAtomically } from '../system/atomic-write.js';
-import type { TrainingJob } from '../tasks/job.js';
+import type { TrainingJob, Validation } from '../tasks/job.js';
 import type { FloatArray } from '../tensor/array.js';
 import { weightsOf } from '../weights/assign.js';
 import { writeModelFolder, type Weights } from '../weights/model-folder.js';
@@ -11,15 +11,26 @@ import { plotConfusion, plotCurves } from './plots.js';
 
 function formatLog(log: readonly LogRow[]): string {
   const scoreNames = Object.keys(log.find((row) => row.validation)?.validation?.scores ?? {});
+  const termNames = Object.keys(log.at(0)?.terms ?? {});
   const short = (value?: number): number | undefined => value && Number(value.toPrecision(6));
   return stringify([
-    ['step', 'epoch', 'seconds', 'learning_rate', 'loss', 'validation_loss', ...scoreNames],
-    ...log.map(({ step, epoch, seconds, learningRate, loss, validation }) => {
+    [
+      'step',
+      'epoch',
+      'seconds',
+      'learning_rate',
+      'loss',
+      'validation_loss',
+      ...scoreNames,
+      ...termNames.map((name) => `${name}_loss`),
+    ],
+    ...log.map(({ step, epoch, seconds, learningRate, loss, terms, validation }) => {
       const scores = scoreNames.map((name) => validation?.scores[name]);
       return [
         step,
         epoch,
         ...[seconds, learningRate, loss, validation?.loss, ...scores].map(short),
+        ...termNames.map((name) => short(terms[name])),
       ];
     }),
   ]);
@@ -40,6 +51,7 @@ export class RunFolder {
   private readonly checkpointPath: string;
   private readonly arrays: Map<string, FloatArray>;
   private unsavedBest?: Weights;
+  private unsavedPictures?: Validation['pictures'];
 
   constructor(
     readonly path: string,
@@ -58,11 +70,17 @@ export class RunFolder {
   }
 
   /** Keeps a copy of the present weights, for the next save to write. */
-  markBest(): void {
-    this.unsavedBest = weightsOf(this.job.model);
-    for (const { name, parameter } of this.job.trainables) {
-      this.unsavedBest.set(name, { ...parameter.value, data: parameter.value.data.slice() });
+  markBest(pictures?: Validation['pictures']): void {
+    const { model, trainables, statistics = [] } = this.job;
+    const changing = new Set([
+      ...trainables.map(({ parameter }) => parameter.value),
+      ...statistics.map(({ stored }) => stored.value),
+    ]);
+    this.unsavedBest = weightsOf(model);
+    for (const [name, value] of this.unsavedBest) {
+      if (changing.has(value)) this.unsavedBest.set(name, { ...value, data: value.data.slice() });
     }
+    this.unsavedPictures = pictures;
   }
 
   /** The best weights, the log and the plots. */
@@ -71,7 +89,10 @@ export class RunFolder {
     const weights = this.unsavedBest;
     if (weights)
       await writeModelFolder(this.path, { config, weights, card: formatCard(this.job, state) });
-    this.unsavedBest = undefined;
+    for (const [name, bytes] of (await this.unsavedPictures?.()) ?? []) {
+      await writeAtomically(join(this.path, name), bytes);
+    }
+    this.unsavedBest = this.unsavedPictures = undefined;
     await this.saveReports(state);
   }
 

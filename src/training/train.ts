@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { UsageError } from '../system/errors.js';
 import { prepareClassifyJob } from '../tasks/classify/prepare.js';
+import { prepareDetectJob } from '../tasks/detect/prepare.js';
 import { jobSettingsSchema } from '../tasks/job.js';
 import { commonOptionsSchema, parseOptions } from '../tasks/options.js';
 import { runTraining } from './loop.js';
 import { planRun } from './run-settings.js';
 
-const PREPARERS = { classify: prepareClassifyJob };
+const PREPARERS = { classify: prepareClassifyJob, detect: prepareDetectJob };
 
 export type TrainingTask = keyof typeof PREPARERS;
 

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Precision } from '../nn/int8.js';
 import { writeAtomically } from '../system/atomic-write.js';
 import { formatJson, packageVersion, readJson } from '../system/files.js';
 import { SessionPool } from '../tensor/session-pool.js';
@@ -18,6 +19,12 @@ const ENTRY = /^[0-9a-f]{32}\.onnx$/;
 export interface Graph<Config> {
   bytes: Uint8Array;
   config: Config;
+}
+
+export interface GraphOptions extends SessionOptions {
+  precision: Precision;
+  /** Keeps an fp32 graph to the standard operators, which every ONNX engine has. */
+  portable?: boolean;
 }
 
 function cacheFolder(): string {
@@ -56,7 +63,7 @@ async function store(
 }
 
 /** Opens the cached graph of a model, or builds it. A damaged or read-only cache costs only time. */
-export async function openCachedGraph<Name extends string, Config>(
+async function openCachedGraph<Name extends string, Config>(
   files: ModelFiles,
   build: () => Promise<Graph<Config>>,
   options: SessionOptions,
@@ -72,4 +79,15 @@ export async function openCachedGraph<Name extends string, Config>(
     const [session] = await Promise.all([SessionPool.load<Name>(graph.bytes, options), storing]);
     return { config: graph.config, session };
   }
+}
+
+/** A model, ready to run. An fp32 graph is as large as the weights and quick to make, so it is not kept. */
+export async function openGraph<Name extends string, Config>(
+  files: ModelFiles,
+  build: () => Promise<Graph<Config>>,
+  { precision, threads }: GraphOptions,
+): Promise<{ session: SessionPool<Name>; config: Config }> {
+  if (precision === 'int8') return openCachedGraph(files, build, { threads });
+  const { bytes, config } = await build();
+  return { config, session: await SessionPool.load<Name>(bytes, { threads }) };
 }

@@ -4,7 +4,7 @@ import { writeAtomically } from '../system/atomic-write.js';
 import { InputError } from '../system/errors.js';
 import { formatJson } from '../system/files.js';
 import { isFloat, type FloatArray, type NdArray } from '../tensor/array.js';
-import { readSafetensors, writeSafetensors } from './safetensors.js';
+import { readSafetensors, readSafetensorsNames, writeSafetensors } from './safetensors.js';
 
 export const FORMAT_VERSION = 1;
 export const CONFIG_FILE = 'config.json';
@@ -43,9 +43,17 @@ export async function writeModelFolder(folder: string, contents: ModelContents):
   if (contents.card) await writeAtomically(join(folder, CARD_FILE), contents.card);
 }
 
+const isSafetensors = (path: string): boolean => /\.safetensors$/i.test(path);
+
+/** The names of a weight file's tensors, from its index alone. */
+export async function readWeightNames(path: string): Promise<string[]> {
+  if (isSafetensors(path)) return readSafetensorsNames(path);
+  return (await import('./pytorch.js')).readPytorchNames(path);
+}
+
 /** The float tensors of a safetensors or PyTorch file. */
 export async function readWeights(path: string): Promise<Weights> {
-  const tensors = /\.safetensors$/i.test(path)
+  const tensors = isSafetensors(path)
     ? (await readSafetensors(path)).tensors
     : await (await import('./pytorch.js')).readPytorch(path);
   const weights: Weights = new Map();

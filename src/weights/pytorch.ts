@@ -37,6 +37,13 @@ export function readPytorch(path: string): Promise<Map<string, NdArray>> {
   });
 }
 
+/** The names that `readPytorch` would give, without reading any tensor. */
+export function readPytorchNames(path: string): Promise<string[]> {
+  return BinaryFile.with(path, async (file) => [
+    ...findWeights((await openContainer(file, path)).root).keys(),
+  ]);
+}
+
 function groupByStorage(views: Iterable<TensorView>): TensorView[][] {
   const groups = new Map<string, TensorView[]>();
   for (const view of views) {

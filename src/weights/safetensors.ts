@@ -45,6 +45,12 @@ export function readSafetensors(path: string): Promise<Safetensors> {
   });
 }
 
+export function readSafetensorsNames(path: string): Promise<string[]> {
+  return BinaryFile.with(path, async (file) =>
+    (await readHeader(file)).entries.map(({ name }) => name),
+  );
+}
+
 function damaged(cause: string): InputError {
   return new InputError(`not a valid safetensors file (${cause}); download or save it again`);
 }

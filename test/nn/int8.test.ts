@@ -4,6 +4,7 @@ import { dequantizeRows, quantizeRows } from '../../src/nn/int8-weights.js';
 import { int8Forms } from '../../src/nn/int8.js';
 import { Linear } from '../../src/nn/layers.js';
 import { Module } from '../../src/nn/module.js';
+import { normal } from '../../src/nn/parameter.js';
 import { floats } from '../../src/tensor/array.js';
 import { Random } from '../../src/tensor/random.js';
 import { evaluate } from '../../src/tensor/session.js';
@@ -13,8 +14,8 @@ import { expectClose } from '../numbers.js';
 const [TOKENS, WIDTH] = [8, 256];
 
 class TwoLayers extends Module {
-  first = new Linear(WIDTH, WIDTH, 1 / 16);
-  second = new Linear(WIDTH, WIDTH, 1 / 16);
+  first = new Linear(WIDTH, WIDTH, normal(1 / 16));
+  second = new Linear(WIDTH, WIDTH, normal(1 / 16));
 }
 
 /** Plans for inputs with one huge value in each place that `isOutlier` picks. The output ignores them. */
@@ -61,7 +62,7 @@ test('a layer that outliers would spoil stays in fp32, and the other does not', 
 });
 
 test('a scale for each token saves the others from one large token', async () => {
-  const layer = new Linear(WIDTH, WIDTH, 1 / 16).initialize(0);
+  const layer = new Linear(WIDTH, WIDTH, normal(1 / 16)).initialize(0);
   const random = new Random(1);
   const x = floats([1, 2, WIDTH]);
   x.data.forEach((_, i) => (x.data[i] = random.normal(0, i < WIDTH ? 1000 : 1)));

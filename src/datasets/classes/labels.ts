@@ -30,3 +30,9 @@ export function labelFinder(labels: readonly string[]): (label: string) => numbe
   const loose = new Map(labels.map((label, index) => [labelKey(label), index]));
   return (label) => exact.get(label) ?? loose.get(labelKey(label));
 }
+
+/** Says that `label` is none of a model's. */
+export function describeStranger(label: string, labels: readonly string[]): string {
+  const known = labels.slice(0, 20).join(', ') + (labels.length > 20 ? ', ...' : '');
+  return `the model has no class "${label}", only ${known}`;
+}

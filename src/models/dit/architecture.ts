@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const upTo = (limit: number): z.ZodNumber => z.number().int().positive().max(limit);
+export const upTo = (limit: number): z.ZodNumber => z.number().int().positive().max(limit);
 
 export const ditArchitectureSchema = z.object({
   family: z.literal('dit'),
@@ -12,7 +12,8 @@ export const ditArchitectureSchema = z.object({
   patchSize: upTo(64),
   /** The position table covers `grid` by `grid` patches, and is resampled for other sizes. */
   grid: upTo(256),
-  channels: z.literal([1, 3]),
+  /** 1 or 3 for pixels, and more behind a convolutional stem. */
+  channels: upTo(8192),
   classToken: z.boolean(),
   /** What each block's γ starts from; `null` for blocks that have none. */
   layerScale: z.number().nullable(),

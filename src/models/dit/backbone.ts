@@ -55,7 +55,7 @@ export class Attention extends Module {
     this.qkvWeight = new Parameter([3 * inner, width], normal(DEVIATION));
     this.queryBias = new Parameter([inner], filled(0));
     this.valueBias = new Parameter([inner], filled(0));
-    this.projection = new Linear(inner, width, outputDeviation);
+    this.projection = new Linear(inner, width, normal(outputDeviation));
   }
 
   /** What the heads give, side by side: [batch, tokens, heads · headWidth] */
@@ -77,8 +77,8 @@ export class Mlp extends Module {
 
   constructor({ width, mlpWidth }: DitArchitecture, outputDeviation: number) {
     super();
-    this.fc1 = new Linear(width, mlpWidth, DEVIATION);
-    this.fc2 = new Linear(mlpWidth, width, outputDeviation);
+    this.fc1 = new Linear(width, mlpWidth, normal(DEVIATION));
+    this.fc2 = new Linear(mlpWidth, width, normal(outputDeviation));
   }
 
   hidden(x: Tensor): Tensor {

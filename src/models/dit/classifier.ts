@@ -1,6 +1,7 @@
 import type { Trainable } from '../../nn/adamw.js';
 import { LayerNorm, Linear } from '../../nn/layers.js';
 import { Module } from '../../nn/module.js';
+import { normal } from '../../nn/parameter.js';
 import { pad } from '../../tensor/ops/layout.js';
 import { minus } from '../../tensor/shape.js';
 import { asTensor } from '../../tensor/sources.js';
@@ -24,7 +25,7 @@ export class DitClassifier extends Module {
     super();
     this.backbone = new Dit(architecture);
     this.norm = new LayerNorm(architecture.width, architecture.layerNormEpsilon);
-    this.head = new Linear(architecture.width, classes, 0.02 * 0.001);
+    this.head = new Linear(architecture.width, classes, normal(0.02 * 0.001));
   }
 
   /** One vector a page: [batch, width] */

@@ -103,7 +103,7 @@ function architectureOf(file: ForeignFile, settings: ForeignSettings): DitArchit
     mlpWidth: file.take(prefix + blockNames(naming, 0, 'mlp.fc1.weight')[0]).shape[0],
     patchSize,
     grid: Math.round(side ? side / patchSize : Math.sqrt(patches())),
-    channels: channels as 1 | 3,
+    channels,
     classToken,
     layerScale: blockNames(naming, 0, 'gamma1').some((name) => file.has(name)) ? 0.1 : null,
     layerNormEpsilon: settings.layerNormEpsilon ?? 1e-6,

@@ -1,11 +1,11 @@
-import { labelFinder } from '../../datasets/classes/labels.js';
+import { describeStranger, labelFinder } from '../../datasets/classes/labels.js';
 import { listClasses } from '../../datasets/classes/listing.js';
-import { groupBy, type SplitName } from '../../datasets/split.js';
+import { groupBy, partToScore, type SplitName } from '../../datasets/split.js';
 import { ClassTally, type ClassScores } from '../../metrics/classification.js';
-import { InputError } from '../../system/errors.js';
 import type { ModelFiles } from '../../weights/locate.js';
+import { nothingToScore, visitPages } from '../labelled-pages.js';
 import type { CommonOptions } from '../options.js';
-import { visitPages } from './pages.js';
+import { withoutRepeats } from './pages.js';
 import { ClassPredictor } from './predictor.js';
 
 export interface ClassEvaluation extends ClassScores {
@@ -22,10 +22,7 @@ export async function evaluateClassifier(
   options: CommonOptions,
 ): Promise<ClassEvaluation> {
   const listing = await listClasses(data);
-  const split = (['test', 'validation'] as const).find((name) =>
-    listing.files.some((file) => file.split === name),
-  );
-  const listed = listing.files.filter((file) => !split || file.split === split);
+  const { split, samples: listed } = partToScore(listing.files);
   const predictor = await ClassPredictor.open(model, options);
   try {
     const { labels } = predictor.config;
@@ -35,22 +32,15 @@ export async function evaluateClassifier(
       listed.filter(({ label }) => classOf(label) === undefined),
       ({ label }) => label,
     );
-    const known = labels.slice(0, 20).join(', ') + (labels.length > 20 ? ', ...' : '');
     const unknown = [...strangers].map(
       ([label, [{ path }, ...more]]) =>
-        `${path}${more.length > 0 ? ` and ${more.length} more` : ''}: the model has no class "${label}", only ${known}`,
+        `${path}${more.length > 0 ? ` and ${more.length} more` : ''}: ${describeStranger(label, labels)}`,
     );
-    const { pages, problems } = await visitPages(
-      { files, problems: [...listing.problems, ...unknown] },
-      'Scoring',
-      (page) => predictor.logits(page),
-      options,
+    const { pages, problems: unread } = withoutRepeats(
+      await visitPages(files, 'Scoring', (page) => predictor.logits(page), options),
     );
-    if (pages.length === 0) {
-      throw new InputError(
-        `${data.join(', ')}: no page can be scored${problems.length > 0 ? `: ${problems[0]}` : ''}`,
-      );
-    }
+    const problems = [...listing.problems, ...unknown, ...unread];
+    if (pages.length === 0) throw nothingToScore(data, problems);
     const tally = new ClassTally(labels);
     for (const { sample, value } of pages) tally.add(value, classOf(sample.label) as number);
     return { ...tally.scores(), split, problems };

@@ -1,18 +1,12 @@
-import { int8Forms, type Precision } from '../../nn/int8.js';
+import { int8Forms } from '../../nn/int8.js';
 import { InputError } from '../../system/errors.js';
 import { encodeOnnx } from '../../tensor/onnx.js';
-import { fusedForm, type SessionOptions } from '../../tensor/session.js';
-import type { Graph } from '../../weights/graph-cache.js';
+import { fusedForm } from '../../tensor/session.js';
+import type { Graph, GraphOptions } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { samplePages } from '../sample-pages.js';
 import { loadClassifier, planInt8, type ClassifierConfig } from './model.js';
 import { pixelsInput, renderingSide } from './inputs.js';
-
-export interface GraphOptions extends SessionOptions {
-  precision: Precision;
-  /** Keeps an fp32 graph to the standard operators, which every ONNX engine has. */
-  portable?: boolean;
-}
 
 /** A classifier as ONNX, from `pixels` to `logits`. */
 export async function classifierGraph(

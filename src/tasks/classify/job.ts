@@ -1,6 +1,3 @@
-import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { labelFinder } from '../../datasets/classes/labels.js';
 import { augmentAsPaper, eraseRandomly } from '../../datasets/paper-augmentation.js';
 import { augmentScan } from '../../datasets/scan-augmentation.js';
@@ -8,17 +5,17 @@ import type { Split } from '../../datasets/split.js';
 import { toGrey } from '../../documents/grey.js';
 import { ClassTally } from '../../metrics/classification.js';
 import { toPixels, type Preprocessing } from '../../models/preprocessing.js';
-import { int8Forms, type Precision } from '../../nn/int8.js';
+import { int8Forms } from '../../nn/int8.js';
 import { crossEntropy, oneHot } from '../../nn/losses.js';
 import { mapAhead } from '../../system/pipeline.js';
-import type { ProgressListener } from '../../system/progress.js';
 import { Random } from '../../tensor/random.js';
 import { fusedForm, Session } from '../../tensor/session.js';
 import { input } from '../../tensor/sources.js';
-import { validationOf, type TrainingJob } from '../job.js';
+import { validationOf, type JobOptions, type TrainingJob } from '../job.js';
+import { fingerprintOf, type PageStore } from '../labelled-pages.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
 import { planInt8, withLabels, type Classifier } from './model.js';
-import type { LabelledPage, PageStore } from './pages.js';
+import type { LabelledPage } from './pages.js';
 import { fitHead } from './probe.js';
 import type { ClassifyRecipe } from './recipes.js';
 
@@ -28,23 +25,6 @@ const MOST_PROBED_PAGES = 2000;
 export interface ClassData extends Split<LabelledPage> {
   labels: string[];
   store: PageStore;
-}
-
-export interface JobOptions {
-  seed: number;
-  /** Of the frozen blocks. What is trained is always fp32. */
-  precision: Precision;
-  threads?: number;
-  onProgress?: ProgressListener;
-}
-
-/** Names, sizes and labels, but not folders: the data may move between a run and its resumption. */
-function fingerprintOf({ training, validation }: ClassData): string {
-  const describe = (pages: LabelledPage[]): unknown[] =>
-    pages.map(({ path, page, label }) => [basename(path), statSync(path).size, page, label]);
-  return createHash('sha256')
-    .update(JSON.stringify([training, validation].map(describe)))
-    .digest('hex');
 }
 
 /** Copies the rows of the starting head, if it has one for every label. */
@@ -138,7 +118,7 @@ export async function classifyJob(
     loss,
     substitute,
     samples: training.length,
-    dataFingerprint: fingerprintOf(data),
+    dataFingerprint: fingerprintOf(data, ({ label }) => label),
     async feeds(indices, random) {
       const pages = indices.map((index) => training[index]);
       const augment = recipe.augmentation === 'paper' ? augmentAsPaper : augmentScan;

@@ -1,7 +1,7 @@
 import { indexOfLargest, softmaxOf } from '../../metrics/classification.js';
 import { InputError } from '../../system/errors.js';
-import { SessionPool } from '../../tensor/session-pool.js';
-import { openCachedGraph, type Graph } from '../../weights/graph-cache.js';
+import type { SessionPool } from '../../tensor/session-pool.js';
+import { openGraph, type Graph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import type { CommonOptions } from '../options.js';
 import type { UprightPage } from '../upright-page.js';
@@ -29,14 +29,11 @@ export class ClassPredictor {
     // A cached graph needs none of the model's code.
     const build = async (): Promise<Graph<ClassifierConfig>> =>
       (await import('./graph.js')).classifierGraph(files, { precision, threads });
-    if (precision === 'fp32') {
-      const { bytes, config } = await build();
-      return new ClassPredictor(await SessionPool.load(bytes, { threads }), config, true);
-    }
-    const { session, config } = await openCachedGraph<'logits', ClassifierConfig>(files, build, {
+    const { session, config } = await openGraph<'logits', ClassifierConfig>(files, build, {
+      precision,
       threads,
     });
-    return new ClassPredictor(session, config, false);
+    return new ClassPredictor(session, config, precision === 'fp32');
   }
 
   /** One page a run: int8 scales its input by the whole run's range, so others would sway it. */

@@ -1,16 +1,15 @@
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { labelKey, type ClassListing } from '../../datasets/classes/labels.js';
 import { listClasses } from '../../datasets/classes/listing.js';
 import { groupBy, setAside, type Split } from '../../datasets/split.js';
 import { InputError, UsageError } from '../../system/errors.js';
 import { builtInPath, locateModel } from '../../weights/locate.js';
-import type { JobSettings, TrainingJob } from '../job.js';
+import { describeStart, withSettings, type JobSettings, type TrainingJob } from '../job.js';
+import { describePage, PageStore } from '../labelled-pages.js';
 import type { CommonOptions } from '../options.js';
 import { renderingSide } from './inputs.js';
 import { classifyJob } from './job.js';
 import { loadClassifier, presetClassifier } from './model.js';
-import { describePage, PageStore, type LabelledPage } from './pages.js';
+import { usablePages, type LabelledPage } from './pages.js';
 import { classifyRecipe } from './recipes.js';
 
 const MAX_CLASSES = 2000;
@@ -70,6 +69,8 @@ export async function prepareClassifyJob(
   onProblem: (problem: string) => void,
 ): Promise<TrainingJob> {
   const { from = builtInPath('classifier'), seed, precision } = settings;
+  if (settings.detector || settings.binarize)
+    throw new UsageError('--detector and --binarize are for the task detect');
   const listing = await listForTraining(data, settings.val);
   const preset = presetClassifier(from, seed);
   const start = preset ?? (await loadClassifier(await locateModel(from, options.onProgress)));
@@ -78,8 +79,8 @@ export async function prepareClassifyJob(
     throw new UsageError(`--freeze ${settings.freeze}: ${from} has ${architecture.depth} blocks`);
   }
 
-  const store = new PageStore(renderingSide(preprocessing), options);
-  const { pages, problems } = await store.check(listing);
+  const store = new PageStore((page) => page.render(renderingSide(preprocessing)), options);
+  const { pages, problems } = await usablePages(listing, store);
   problems.forEach((problem) => onProblem(problem));
   const split = splitPages(pages, seed);
   const { training } = split;
@@ -100,18 +101,15 @@ export async function prepareClassifyJob(
     );
   }
 
-  const recipe = classifyRecipe(settings.recipe, architecture, training.length, !preset);
-  recipe.epochs = settings.epochs ?? recipe.epochs;
-  recipe.batchSize = settings.batchSize ?? recipe.batchSize;
-  recipe.learningRate = settings.learningRate ?? recipe.learningRate;
-  recipe.frozenBlocks = settings.freeze ?? recipe.frozenBlocks;
+  const recipe = withSettings(
+    classifyRecipe(settings.recipe, architecture, training.length, !preset),
+    settings,
+  );
   const job = await classifyJob(start, { labels, training, validation, store }, recipe, {
     ...options,
     seed,
     precision,
   });
-  job.provenance.push(
-    `Started from \`${existsSync(from) ? basename(from) : from}\`, with the \`${settings.recipe}\` recipe and seed ${seed}.`,
-  );
+  job.provenance.push(describeStart(from, settings));
   return job;
 }

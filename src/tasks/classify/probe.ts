@@ -1,6 +1,7 @@
 import { AdamW } from '../../nn/adamw.js';
 import { Backpropagation } from '../../nn/backpropagation.js';
 import { Linear } from '../../nn/layers.js';
+import { filled } from '../../nn/parameter.js';
 import { crossEntropy, oneHot } from '../../nn/losses.js';
 import { learningRateAt } from '../../nn/schedule.js';
 import { floats } from '../../tensor/array.js';
@@ -28,7 +29,7 @@ export async function fitHead(
   const moments = await evaluate({ centred, variance: centred.mul(centred).mean() }, {}, options);
   const deviation = Math.sqrt(moments.variance.data[0] + 1e-12);
 
-  const probe = new Linear(width, outputs, 0).initialize(0);
+  const probe = new Linear(width, outputs, filled(0)).initialize(0);
   const logits = probe.forward(input('centred', all.shape).div(deviation));
   const penalty = probe.weight
     .mul(probe.weight)

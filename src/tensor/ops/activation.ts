@@ -7,6 +7,29 @@ export function exp(x: Tensor): Tensor {
   return operation('Exp', [x], { gradients: [(outer, y) => outer.mul(y)] });
 }
 
+export function log(x: Tensor): Tensor {
+  return operation('Log', [x], { gradients: [(outer) => outer.div(x)] });
+}
+
+export function sqrt(x: Tensor): Tensor {
+  return operation('Sqrt', [x], { gradients: [(outer, y) => outer.div(y.mul(2))] });
+}
+
+export function abs(x: Tensor): Tensor {
+  return operation('Abs', [x], { gradients: [(outer) => outer.mul(operation('Sign', [x]))] });
+}
+
+export function sigmoid(x: Tensor): Tensor {
+  return operation('Sigmoid', [x], { gradients: [(outer, y) => outer.mul(y.sub(y.mul(y)))] });
+}
+
+/** `ln(1 + eˣ)`, without overflow. */
+export function softplus(x: Tensor): Tensor {
+  const result = relu(x).add(log(exp(abs(x).mul(-1)).add(1)));
+  result.backward = [{ input: x, gradient: (outer) => outer.mul(sigmoid(x)) }];
+  return result;
+}
+
 /** φ(x), the density of the standard normal distribution. */
 function normalDensity(x: Tensor): Tensor {
   const logScale = -0.5 * Math.log(2 * Math.PI);

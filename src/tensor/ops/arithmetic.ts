@@ -42,12 +42,39 @@ export function div(a: Tensor, b: Operand): Tensor {
   return broadcasting('Div', a, b, forA, forB);
 }
 
-/** 1 where `a > b`, and 0 elsewhere. It has no gradient. */
-export function greater(a: Tensor, other: Operand): Tensor {
-  const b = asTensor(other, a);
-  const shape = broadcastShapes(a.shape, b.shape);
-  return cast(operation('Greater', [a, b], { dtype: 'bool', shape }), a.dtype);
+/** It has no gradient. */
+export function minimum(a: Tensor, b: Operand): Tensor {
+  return broadcasting('Min', a, b);
 }
+
+/** It has no gradient. */
+export function maximum(a: Tensor, b: Operand): Tensor {
+  return broadcasting('Max', a, b);
+}
+
+/** It has no gradient. */
+export function floor(x: Tensor): Tensor {
+  return operation('Floor', [x]);
+}
+
+/** It has no gradient. */
+export function ceil(x: Tensor): Tensor {
+  return operation('Ceil', [x]);
+}
+
+/** 1 where the comparison holds, and 0 elsewhere. It has no gradient. */
+function comparison(type: string): (a: Tensor, b: Operand) => Tensor {
+  return (a, other) => {
+    const b = asTensor(other, a);
+    const shape = broadcastShapes(a.shape, b.shape);
+    return cast(operation(type, [a, b], { dtype: 'bool', shape }), a.dtype);
+  };
+}
+
+export const greater = comparison('Greater');
+export const atLeast = comparison('GreaterOrEqual');
+export const less = comparison('Less');
+export const equal = comparison('Equal');
 
 /** ONNX's numbers for the element types. */
 export const ONNX_TYPES: Record<DType, number> = {
@@ -67,4 +94,11 @@ export function cast(x: Tensor, dtype: DType): Tensor {
 /** The same value, through which no gradient flows. */
 export function detach(x: Tensor): Tensor {
   return operation('Identity', [x]);
+}
+
+/** The same value, whose gradient is multiplied by `factor`. */
+export function scaleGradient(x: Tensor, factor: number): Tensor {
+  return factor === 1
+    ? x
+    : operation('Identity', [x], { gradients: [(outer) => outer.mul(factor)] });
 }

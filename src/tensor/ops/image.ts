@@ -1,5 +1,5 @@
 import { floats } from '../array.js';
-import { operation } from '../operation.js';
+import { operation, operationWithResults } from '../operation.js';
 import {
   checkSizes,
   fixed,
@@ -10,7 +10,7 @@ import {
   shapeTensor,
   type Dim,
 } from '../shape.js';
-import { constant } from '../sources.js';
+import { constant, floatList } from '../sources.js';
 import type { Tensor } from '../tensor.js';
 import { concat, pad, transpose } from './layout.js';
 
@@ -34,7 +34,16 @@ export function conv2d(
   );
   const strides = [stride, stride];
 
-  const forX = (outer: Tensor): Tensor =>
+  // At stride 1, a convolution with the mirrored kernel is quicker than a transposed one.
+  const byMirroring = (outer: Tensor): Tensor => {
+    const taps = kernel * kernel;
+    const backwards = [[-1], [-taps - 1], [2], [-1]].map(shapeTensor);
+    const mirrored = operation('Slice', [weight.reshape([outputs, inputs, taps]), ...backwards])
+      .permute([1, 0, 2])
+      .reshape([inputs, outputs, kernel, kernel]);
+    return conv2d(outer, mirrored, undefined, { padding: kernel - 1 - padding }).reshape(x.shape);
+  };
+  const byTransposing = (outer: Tensor): Tensor =>
     operation('ConvTranspose', [outer, weight], {
       shape: [batch, inputs, undefined, undefined],
       attributes: { strides, output_padding: [stride - 1, stride - 1] },
@@ -64,8 +73,55 @@ export function conv2d(
   return operation('Conv', [x, weight, bias], {
     shape: [batch, outputs, rows, columns],
     attributes: { strides, pads: [padding, padding, padding, padding] },
-    gradients: [forX, forWeight, (outer) => outer.sum([0, 2, 3])],
+    gradients: [
+      stride === 1 && padding < kernel ? byMirroring : byTransposing,
+      forWeight,
+      (outer) => outer.sum([0, 2, 3]),
+    ],
   });
+}
+
+const TWO_BY_TWO = { kernel_shape: [2, 2], strides: [2, 2] };
+
+/** The largest of each 2 by 2 block. x: [batch, channels, height, width], with even sides. */
+export function maxPool(x: Tensor): Tensor {
+  const shape = x.shape.map((size, axis) => (axis < 2 ? size : quotient(size, 2)));
+  const form = { attributes: TWO_BY_TWO };
+  const [result, places] = operationWithResults(
+    'MaxPool',
+    [x],
+    [{ shape }, { shape, dtype: 'int64' }],
+    form,
+  );
+  const gradient = (outer: Tensor): Tensor =>
+    operation('MaxUnpool', [outer, places], { shape: x.shape, ...form });
+  result.backward = [{ input: x, gradient }];
+  return result;
+}
+
+/** Makes each pixel a 2 by 2 block. x: [batch, channels, height, width] */
+export function upsampleNearest(x: Tensor): Tensor {
+  return operation('Resize', [x, undefined, floatList([1, 1, 2, 2])], {
+    shape: x.shape.map((size, axis) => (axis < 2 ? size : product([size, 2]))),
+    attributes: { coordinate_transformation_mode: 'asymmetric', nearest_mode: 'floor' },
+    gradients: [
+      (outer) =>
+        operation('AveragePool', [outer], { shape: x.shape, attributes: TWO_BY_TWO }).mul(4),
+    ],
+  });
+}
+
+/** Every second row and column, from the first. x: [batch, channels, height, width] */
+export function subsample(x: Tensor): Tensor {
+  const [batch, channels, height, width] = x.shape;
+  const [rows, columns] = [height, width].map((size) => quotient(plus(size, 1), 2));
+  return pad(pad(x, 2, 0, 1), 3, 0, 1)
+    .slice(2, 0, product([rows, 2]))
+    .slice(3, 0, product([columns, 2]))
+    .reshape([batch, channels, rows, 2, columns, 2])
+    .slice(3, 0, 1)
+    .slice(5, 0, 1)
+    .reshape([batch, channels, rows, columns]);
 }
 
 /** The [to, from] matrix that resamples one axis: the identity matrix, resampled. */

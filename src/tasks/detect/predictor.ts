@@ -1,0 +1,49 @@
+import { oppositeTurns } from '../../geometry/box.js';
+import type { SessionPool } from '../../tensor/session-pool.js';
+import { openGraph, type Graph } from '../../weights/graph-cache.js';
+import type { ModelFiles } from '../../weights/locate.js';
+import type { CommonOptions } from '../options.js';
+import type { UprightPage } from '../upright-page.js';
+import type { DetectorConfig } from './config.js';
+import { findingsOf, reframe, type DetectorOutputs, type Finding } from './findings.js';
+import { drawPage, pageFeeds, resizePage } from './inputs.js';
+
+/** A detector that is ready to run. */
+export class ObjectPredictor {
+  private constructor(
+    private readonly session: SessionPool<keyof DetectorOutputs>,
+    readonly config: DetectorConfig,
+    private readonly isExact: boolean,
+  ) {}
+
+  static async open(
+    files: ModelFiles,
+    { precision = 'int8', threads }: CommonOptions,
+  ): Promise<ObjectPredictor> {
+    // A cached graph needs none of the model's code.
+    const build = async (): Promise<Graph<DetectorConfig>> =>
+      (await import('./graph.js')).detectorGraph(files, { precision, threads });
+    const { session, config } = await openGraph<keyof DetectorOutputs, DetectorConfig>(
+      files,
+      build,
+      { precision, threads },
+    );
+    return new ObjectPredictor(session, config, precision === 'fp32');
+  }
+
+  /** In the page's shown frame, the best first. */
+  async predict(upright: UprightPage, leastScore = 0): Promise<Finding[]> {
+    const { preprocessing, labels } = this.config;
+    const seen = resizePage(await drawPage(upright, preprocessing, this.isExact), preprocessing);
+    const found = findingsOf(
+      await this.session.run(pageFeeds(seen, preprocessing)),
+      labels,
+      leastScore,
+    );
+    return reframe(found, seen, oppositeTurns(await upright.turns()), upright.page);
+  }
+
+  async close(): Promise<void> {
+    await this.session.close();
+  }
+}

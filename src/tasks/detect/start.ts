@@ -1,0 +1,127 @@
+// The detector that a run begins with: from a preset, a backbone or another detector.
+import { labelFinder } from '../../datasets/classes/labels.js';
+import type { ObjectPage } from '../../datasets/objects/labels.js';
+import { areaOf } from '../../geometry/box.js';
+import { polygonArea } from '../../geometry/polygon.js';
+import { DIT_PRESETS } from '../../models/dit/architecture.js';
+import { paperDetector, SMALL_DETECTORS, type Quarry } from '../../models/rcnn/presets.js';
+import { Detector } from '../../models/rcnn/detector.js';
+import { inherit } from '../../models/rcnn/inheritance.js';
+import { UsageError } from '../../system/errors.js';
+import type { ProgressListener } from '../../system/progress.js';
+import { shareWeights } from '../../weights/assign.js';
+import { builtInPath, locateModel } from '../../weights/locate.js';
+import { loadClassifier } from '../classify/model.js';
+import type { JobSettings } from '../job.js';
+import { taskOf } from '../model-task.js';
+import { PAPER_SIZING, type Sizing } from './config.js';
+import { configOf, loadDetector, type DetectorModel } from './model.js';
+
+const SMALL_PRESETS = new Map<string, Quarry>([
+  ['dit-layout', 'regions'],
+  ['dit-words', 'words'],
+]);
+const BUILT_INS = { regions: 'layout', words: 'words' };
+/** White is 0, so padding is more paper. */
+const INK = { mean: [1], std: [0.5], binarize: false };
+const SMALL_SIZINGS: Record<Quarry, Sizing> = {
+  regions: { shortSide: 576, longSide: 640, ...INK },
+  words: { shortSide: 800, longSide: 2000, ...INK },
+};
+/** A word's side is about a fiftieth of a page's, and a line of text's a twentieth. */
+const WORD_SIDE = 0.03;
+
+export interface Start extends DetectorModel {
+  /** As the user would name it. */
+  from: string;
+  /** What was trained before. */
+  trained: 'nothing' | 'backbone' | 'detector';
+}
+
+/** Whether the typical object is as small as a word. */
+export function quarryOf(pages: readonly ObjectPage[]): Quarry {
+  const sides = pages.flatMap(({ objects, width, height }) =>
+    objects.map(({ box }) => Math.sqrt(areaOf(box) / (width * height))),
+  );
+  return sides.filter((side) => side < WORD_SIDE).length > sides.length / 2 ? 'words' : 'regions';
+}
+
+/** Whether enough outlines are far enough from their boxes to be worth a mask head. */
+function hasShapes(pages: readonly ObjectPage[]): boolean {
+  const objects = pages.flatMap((page) => page.objects);
+  const shaped = objects.filter(
+    ({ box, polygons }) =>
+      polygons &&
+      polygons.reduce((sum, corners) => sum + polygonArea(corners), 0) < 0.85 * areaOf(box),
+  );
+  return shaped.length > 0.1 * objects.length;
+}
+
+export async function startingDetector(
+  settings: JobSettings,
+  labels: readonly string[],
+  pages: readonly ObjectPage[],
+  onProgress?: ProgressListener,
+): Promise<Start> {
+  const quarry = quarryOf(pages);
+  const { from = BUILT_INS[quarry], detector: kind, seed } = settings;
+  const build = ({
+    architecture,
+    preprocessing,
+  }: Pick<DetectorModel['config'], 'architecture' | 'preprocessing'>): DetectorModel => {
+    const maskHead = architecture.maskHead ?? (hasShapes(pages) ? { depth: 2 } : null);
+    const binarize = settings.binarize ?? preprocessing.binarize;
+    const config = configOf(
+      { ...architecture, maskHead },
+      labels,
+      { ...preprocessing, binarize },
+      from,
+    );
+    return { config, network: new Detector(config.architecture, labels.length) };
+  };
+  const finish = (model: DetectorModel, trained: Start['trained']): Start => {
+    model.network.initialize(seed);
+    return { ...model, from, trained };
+  };
+  const refuseKind = (): void => {
+    if (kind)
+      throw new UsageError(
+        `--detector: ${from} has its heads already: give a backbone as --from, such as dit-base`,
+      );
+  };
+
+  const small = SMALL_PRESETS.get(from);
+  if (small) {
+    refuseKind();
+    return finish(
+      build({ architecture: SMALL_DETECTORS[small], preprocessing: SMALL_SIZINGS[small] }),
+      'nothing',
+    );
+  }
+  const preset = DIT_PRESETS.get(from);
+  if (preset) {
+    return finish(
+      build({
+        architecture: paperDetector(preset, kind ?? 'cascade', quarry),
+        preprocessing: PAPER_SIZING,
+      }),
+      'nothing',
+    );
+  }
+  const files = await locateModel(settings.from ?? builtInPath(from), onProgress);
+  if ((await taskOf(files)) === 'detect') {
+    refuseKind();
+    const source = await loadDetector(files);
+    const model = build(source.config);
+    inherit(model.network, source.network, labels.map(labelFinder(source.config.labels)));
+    return finish(model, 'detector');
+  }
+  const { network, config } = await loadClassifier(files);
+  const { mean, std } = config.preprocessing;
+  const model = build({
+    architecture: paperDetector(config.architecture, kind ?? 'cascade', quarry),
+    preprocessing: { ...PAPER_SIZING, mean, std },
+  });
+  shareWeights(model.network.trunk.backbone, network.backbone);
+  return finish(model, 'backbone');
+}

@@ -1,0 +1,17 @@
+import { InputError } from '../system/errors.js';
+import type { ModelFiles } from '../weights/locate.js';
+import { readWeightNames } from '../weights/model-folder.js';
+
+const MODEL_TASKS = ['classify', 'detect'] as const;
+export type ModelTask = (typeof MODEL_TASKS)[number];
+
+/** What a model is for. Another project's bare weight file is known by the names of its tensors. */
+export async function taskOf({ name, task, config, weightsPath }: ModelFiles): Promise<ModelTask> {
+  if (task === undefined) {
+    const names = config ? [] : await readWeightNames(weightsPath);
+    return names.some((tensor) => tensor.includes('roi_heads.')) ? 'detect' : 'classify';
+  }
+  const known = MODEL_TASKS.find((candidate) => candidate === task);
+  if (known) return known;
+  throw new InputError(`${name}: it is a model for "${task}", not a classifier or a detector`);
+}

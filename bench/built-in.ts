@@ -114,6 +114,6 @@ export async function benchFineTuning(): Promise<void> {
   const { accuracy, samples } = await evaluate(out, list);
   report('Training four classes of 30 pages, with no flags', [
     ['s', 'peak MB', `accuracy on ${samples} other pages`],
-    [seconds.toFixed(1), megabytes, accuracy.toFixed(3)],
+    [seconds.toFixed(1), megabytes, Number(accuracy).toFixed(3)],
   ]);
 }

@@ -26,10 +26,21 @@ function python(): string {
   return (process.env.PAGEWISE_PYTHON = path);
 }
 
-/** Runs a script of reference/peers, and gives the JSON on the last line that it prints. */
+/** Runs a script of reference/peers. */
 export function runPeer<T>(script: string, args: (string | number)[], input?: unknown): T {
-  const command = [packagePath(`reference/peers/${script}.py`), ...args.map(String)];
-  const output = execFileSync(python(), command, {
+  return runPython(python(), `peers/${script}`, args, input);
+}
+
+/** Runs a script of reference/, and gives the JSON on the last line that it prints. */
+export function runPython<T>(
+  interpreter: string,
+  script: string,
+  args: (string | number)[],
+  input?: unknown,
+): T {
+  const command = [packagePath(`reference/${script}.py`), ...args.map(String)];
+  const output = execFileSync(interpreter, command, {
+    maxBuffer: Infinity,
     input: JSON.stringify(input),
     stdio: 'pipe',
     encoding: 'utf8',

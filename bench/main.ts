@@ -1,7 +1,10 @@
 // Runs Pagewise and its Python peers on the same files: npm run bench [-- <part>...]
 import { availableParallelism, cpus } from 'node:os';
 import { benchClassifier, benchFineTuning, benchManyScans, benchOrientation } from './built-in.js';
+import { benchCascade } from './cascade.js';
+import { benchDetectorStart, benchLayout, benchWordBoxes } from './detectors.js';
 import { benchClassifying, benchExport, benchStart, benchTrainingStep } from './dit-base.js';
+import { benchNewClasses } from './new-classes.js';
 import { benchLongPdf, benchWords } from './pdf.js';
 
 const PARTS: Record<string, () => void | Promise<void>> = {
@@ -15,6 +18,11 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   'many-scans': benchManyScans,
   words: benchWords,
   'long-pdf': benchLongPdf,
+  cascade: benchCascade,
+  layout: benchLayout,
+  'word-boxes': benchWordBoxes,
+  'detector-start': benchDetectorStart,
+  'new-classes': benchNewClasses,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

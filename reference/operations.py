@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torchvision import ops
 
 OUT = Path(__file__).parent.parent / "test" / "fixtures" / "operations.json"
 
@@ -22,6 +23,14 @@ def attention(qkv: Tensor) -> Tensor:
 def resize(x: Tensor, height: int, width: int) -> Tensor:
     planes = x.permute(2, 0, 1)[None]
     return functional.interpolate(planes, (height, width), mode="bicubic")[0].permute(1, 2, 0)
+
+
+# Inside the map, over its edges, far outside it, thinner than a cell, and empty.
+BOXES = [[1, 2, 9, 7], [-3, -4, 30, 11], [40, 40, 50, 50], [4.2, 3, 4.6, 9], [5, 5, 5, 5]]
+
+
+def roi_align(x: Tensor) -> Tensor:
+    return ops.roi_align(x, [torch.tensor(BOXES).double()], 3, 0.5, aligned=True)
 
 
 CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
@@ -55,6 +64,23 @@ CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
         [[3, 4], [3, 4]],
         lambda x, t: functional.cross_entropy(x, t.softmax(-1), label_smoothing=0.1),
     ),
+    "log": ([[2, 3]], lambda x: (x * x + 1).log()),
+    "sqrt": ([[2, 3]], lambda x: (x * x + 1).sqrt()),
+    "abs": ([[2, 3]], torch.abs),
+    "sigmoid": ([[2, 3]], torch.sigmoid),
+    "binaryCrossEntropy": (
+        [[3, 4], [3, 4]],
+        lambda x, t: functional.binary_cross_entropy_with_logits(x, t.sigmoid(), reduction="none"),
+    ),
+    "gather": ([[4, 3]], lambda x: x[[2, 0, 2]]),
+    "maxPool": (
+        [[1, 2, 4, 6]],
+        lambda x: functional.max_pool2d(x + torch.arange(24).reshape(4, 6) / 37, 2),
+    ),
+    "upsampleNearest": ([[1, 2, 2, 3]], lambda x: functional.interpolate(x, scale_factor=2)),
+    "subsample": ([[1, 2, 5, 4]], lambda x: x[:, :, ::2, ::2]),
+    "roiAlign": ([[1, 2, 5, 6]], roi_align),
+    "roiAlignByMatrices": ([[1, 2, 5, 6]], roi_align),
 }
 
 

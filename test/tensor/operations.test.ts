@@ -1,22 +1,53 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { crossEntropy } from '../../src/nn/losses.js';
+import { binaryCrossEntropy, crossEntropy } from '../../src/nn/losses.js';
 import { floats } from '../../src/tensor/array.js';
 import { gradients } from '../../src/tensor/autodiff.js';
-import { exp, gelu, logSoftmax, relu, softmax } from '../../src/tensor/ops/activation.js';
+import {
+  abs,
+  exp,
+  gelu,
+  log,
+  logSoftmax,
+  relu,
+  sigmoid,
+  softmax,
+  sqrt,
+} from '../../src/tensor/ops/activation.js';
 import { greater } from '../../src/tensor/ops/arithmetic.js';
 import { selfAttention } from '../../src/tensor/ops/attention.js';
-import { conv2d, resizeBicubic } from '../../src/tensor/ops/image.js';
+import {
+  conv2d,
+  maxPool,
+  resizeBicubic,
+  subsample,
+  upsampleNearest,
+} from '../../src/tensor/ops/image.js';
+import { gather, range } from '../../src/tensor/ops/indexing.js';
 import { concat, pad } from '../../src/tensor/ops/layout.js';
 import { linear } from '../../src/tensor/ops/matrix.js';
 import { layerNorm } from '../../src/tensor/ops/normalization.js';
 import { max } from '../../src/tensor/ops/reduction.js';
+import { roiAlign } from '../../src/tensor/ops/roi-align.js';
 import { Random } from '../../src/tensor/random.js';
 import { evaluate, Session } from '../../src/tensor/session.js';
-import { constant, input } from '../../src/tensor/sources.js';
+import { constant, input, integerList } from '../../src/tensor/sources.js';
 import { expectClose } from '../numbers.js';
 
 const expected = JSON.parse(readFileSync('test/fixtures/operations.json', 'utf8'));
+
+const BOXES = constant(
+  floats(
+    [5, 4],
+    [
+      [1, 2, 9, 7],
+      [-3, -4, 30, 11],
+      [40, 40, 50, 50],
+      [4.2, 3, 4.6, 9],
+      [5, 5, 5, 5],
+    ].flat(),
+  ),
+);
 
 const OPERATIONS = {
   add: (a, b) => a.add(b),
@@ -46,6 +77,18 @@ const OPERATIONS = {
   stridedConv2d: (x, weight, bias) => conv2d(x, weight, bias, { stride: 2, padding: 1 }),
   resizeBicubic: (x) => resizeBicubic(x, 7, 3),
   crossEntropy: (x, targets) => crossEntropy(x, softmax(targets), 0.1),
+  log: (x) => log(x.mul(x).add(1)),
+  sqrt: (x) => sqrt(x.mul(x).add(1)),
+  abs,
+  sigmoid,
+  binaryCrossEntropy: (x, targets) => binaryCrossEntropy(x, sigmoid(targets)),
+  gather: (x) => gather(x, integerList([2, 0, 2])),
+  // The ramp parts equal values, at which there is no gradient.
+  maxPool: (x) => maxPool(x.add(range(24).reshape([4, 6]).div(37))),
+  upsampleNearest,
+  subsample,
+  roiAlign: (x) => roiAlign(x, BOXES, { bins: 3, stride: 2 }),
+  roiAlignByMatrices: (x) => roiAlign(x, BOXES, { bins: 3, stride: 2, byMatrices: true }),
 };
 const WITHOUT_GRADIENT = ['greater', 'max'];
 /** The axes of the first input that may be left to run time, where that is not just the first. */
@@ -54,6 +97,11 @@ const OPEN_AXES = {
   stridedConv2d: [0, 2, 3],
   selfAttention: [0, 1],
   resizeBicubic: [],
+  maxPool: [0, 1],
+  upsampleNearest: [2, 3],
+  subsample: [2, 3],
+  roiAlign: [2, 3],
+  roiAlignByMatrices: [2, 3],
 };
 const STEP = 1 / 128;
 

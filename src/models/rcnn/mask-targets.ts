@@ -13,6 +13,7 @@ import {
 } from '../../tensor/ops/arithmetic.js';
 import { range, scatterAdd } from '../../tensor/ops/indexing.js';
 import { concat } from '../../tensor/ops/layout.js';
+import { cumulativeSum } from '../../tensor/ops/reduction.js';
 import type { Tensor } from '../../tensor/tensor.js';
 
 const FINE = 5;
@@ -59,6 +60,6 @@ export function fillOutlines(edges: Tensor, boxes: Tensor, side: number): Tensor
   const rows = ceil(crossingRows(corners, columns).sub(2).div(FINE));
   const places = cast(minimum(maximum(rows, 0), side), 'int64');
   const flips = scatterAdd(crosses, places, [count, side + 1, side], 1);
-  const above = atLeast(range(side).reshape([side, 1]), range(side + 1)).matmul(flips);
+  const above = cumulativeSum(flips, 1).slice(1, 0, side);
   return above.sub(floor(above.div(2)).mul(2));
 }

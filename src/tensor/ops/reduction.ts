@@ -40,6 +40,11 @@ export function max(x: Tensor, axes: Axes, keepAxes = false): Tensor {
   return reduce('ReduceMax', x, axes, keepAxes);
 }
 
+/** Each value plus all before it along `axis`. It has no gradient. */
+export function cumulativeSum(x: Tensor, axis: number): Tensor {
+  return operation('CumSum', [x, integerList([axis]).reshape([])]);
+}
+
 /** Undoes a broadcast from `shape`, by summing the axes that it stretched. */
 export function sumTo(x: Tensor, shape: readonly Dim[]): Tensor {
   const stretched = x.shape.flatMap((size, axis) =>

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { causeOf, codeOf, InputError } from '../system/errors.js';
+import { readJson } from '../system/files.js';
 import type { ProgressListener } from '../system/progress.js';
 import { HubCache } from './hub-cache.js';
 import { HubClient, type RemoteFile } from './hub-client.js';
 import { readHubSettings } from './hub-settings.js';
+import { describesTextEncoder, TOKENIZER_FILE, VOCABULARY_FILE } from './text-encoder.js';
 
 const CONFIG = 'config.json';
 const PREPROCESSOR = 'preprocessor_config.json';
@@ -53,7 +55,7 @@ export async function downloadModel(id: string, onProgress?: ProgressListener): 
 
   const cached = await cache.commitOf(revision);
   if (cached && (file ? cache.has(cached, file) : holdsModel(cache, cached))) {
-    // Python's `from_pretrained` on the model alone leaves the pre-processing behind.
+    // Python's `from_pretrained` on the model alone leaves the pre-processing and vocabulary behind.
     if (!file && !settings.offline) await completeModel(client, cache, cached).catch(() => {});
     return pathAt(cached);
   }
@@ -73,6 +75,7 @@ export async function downloadModel(id: string, onProgress?: ProgressListener): 
       await cache.add(remote, client.download(remote, report));
     }
     if (!file && !cache.has(commit, PREPROCESSOR)) await cache.markAbsent(commit, PREPROCESSOR);
+    if (!file) await completeModel(client, cache, commit);
     await cache.setCommit(revision, commit);
     return pathAt(commit);
   } catch (error) {
@@ -88,11 +91,17 @@ function holdsModel(cache: HubCache, commit: string): boolean {
   return cache.has(commit, CONFIG) && WEIGHTS.some((name) => cache.has(commit, name));
 }
 
+/** Fetches the files that say how to prepare the model's input. */
 async function completeModel(client: HubClient, cache: HubCache, commit: string): Promise<void> {
-  if (cache.has(commit, PREPROCESSOR) || cache.isAbsent(commit, PREPROCESSOR)) return;
-  const remote = await client.describe(commit, PREPROCESSOR);
-  if (remote) await cache.add(remote, client.download(remote));
-  else await cache.markAbsent(commit, PREPROCESSOR);
+  // A config that cannot be read is reported by whoever opens the model.
+  const config = await readJson(join(cache.snapshot(commit), CONFIG)).catch(() => undefined);
+  const names = describesTextEncoder(config) ? [VOCABULARY_FILE, TOKENIZER_FILE] : [PREPROCESSOR];
+  for (const name of names) {
+    if (cache.has(commit, name) || cache.isAbsent(commit, name)) continue;
+    const remote = await client.describe(commit, name);
+    if (remote) await cache.add(remote, client.download(remote));
+    else await cache.markAbsent(commit, name);
+  }
 }
 
 async function findFile(client: HubClient, revision: string, name: string): Promise<RemoteFile[]> {

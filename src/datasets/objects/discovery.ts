@@ -34,12 +34,15 @@ export interface LabelFile {
   format?: LabelFormat;
 }
 
-function sniff(path: string): LabelFile {
+/** Files in one folder with one extension are expected to be in one format. */
+export const kindOf = (path: string): string => join(dirname(path), extname(path));
+
+/** A file's first characters, which tell its format. */
+export function headOf(path: string): string {
   try {
     const file = openSync(path, 'r');
     try {
-      const text = new TextDecoder().decode(head.subarray(0, readSync(file, head)));
-      return { path, format: FORMATS.find((format) => format.matches(text)) };
+      return new TextDecoder().decode(head.subarray(0, readSync(file, head)));
     } finally {
       closeSync(file);
     }
@@ -48,12 +51,18 @@ function sniff(path: string): LabelFile {
   }
 }
 
+function sniff(path: string): LabelFile {
+  const text = headOf(path);
+  return { path, format: FORMATS.find((format) => format.matches(text)) };
+}
+
 /** The file or folder to read for an entry of the data: YOLO's settings stand for their folder. */
 export function rootOf(entry: string): string {
   return YOLO_SETTINGS.test(entry) ? dirname(entry) : entry;
 }
 
-async function* candidatesIn(entry: string): AsyncGenerator<string> {
+/** The entry if it is a file, or else the files in it that may hold labels. */
+export async function* candidatesIn(entry: string): AsyncGenerator<string> {
   await stat(entry).catch((error: unknown) => {
     throw new InputError(`${entry}: ${causeOf(error)}`);
   });
@@ -67,16 +76,29 @@ async function* candidatesIn(entry: string): AsyncGenerator<string> {
   }
 }
 
+/** Enough of an entry's candidates to tell what it holds. */
+export async function* someCandidatesIn(entry: string): AsyncGenerator<string> {
+  const counts = new Map<string, number>();
+  for await (const file of candidatesIn(entry)) {
+    const count = counts.get(kindOf(file)) ?? 0;
+    counts.set(kindOf(file), count + 1);
+    if (count < FILES_TO_TELL) yield file;
+  }
+}
+
+/** A wrong encoding or broken JSON is a more useful cause than the list of formats. */
+export async function refuseUnreadable(file: string): Promise<void> {
+  if (!LABEL_EXTENSION.test(file)) return;
+  if ((await readText(file)).trim() === '')
+    throw new InputError(`${file}: the file is empty: export it again`);
+  if (/\.json$/i.test(file)) await readJson(file);
+}
+
 export async function findLabelFiles(entry: string): Promise<LabelFile[]> {
   const files: LabelFile[] = [];
   for await (const path of candidatesIn(entry)) files.push(sniff(path));
   if (files.some(({ format }) => format)) return files;
-  // A wrong encoding or broken JSON is a more useful cause than the list of formats.
-  if (files.at(0)?.path === entry && LABEL_EXTENSION.test(entry)) {
-    if ((await readText(entry)).trim() === '')
-      throw new InputError(`${entry}: the file is empty: export it again`);
-    if (/\.json$/i.test(entry)) await readJson(entry);
-  }
+  if (files.at(0)?.path === entry) await refuseUnreadable(entry);
   const names = FORMATS.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en'));
   throw new InputError(`${entry}: it holds no box labels: give one of ${names.join(', ')}`);
 }
@@ -90,14 +112,9 @@ async function holdsClasses(path: string): Promise<boolean> {
 
 /** Whether a file or folder holds box labels, as opposed to classes. One that cannot be read does not. */
 export async function holdsObjectLabels(path: string): Promise<boolean> {
-  const counts = new Map<string, number>();
   let holdsWords = false;
   try {
-    for await (const file of candidatesIn(path)) {
-      const kind = join(dirname(file), extname(file));
-      const count = counts.get(kind) ?? 0;
-      if (count >= FILES_TO_TELL) continue;
-      counts.set(kind, count + 1);
+    for await (const file of someCandidatesIn(path)) {
       const { format } = sniff(file);
       if (format && !LIKE_WORD_FILES.includes(format)) return true;
       holdsWords ||= format !== undefined;

@@ -21,6 +21,9 @@ export interface StatedPage {
   split?: SplitName;
 }
 
+/** What says where a page's coordinates lie on its image. */
+export type StatedFrame = Pick<StatedPage, 'image' | 'page' | 'size' | 'fullScale'>;
+
 export interface Statement {
   pages: StatedPage[];
   /** In a format that declares its classes. */

@@ -5,11 +5,11 @@ import type { LabelFormat } from './format.js';
 
 const CLASSES = ['word'];
 
-const word = z.object({
+export const funsdWord = z.object({
   text: z.string(),
   box: z.tuple([z.number(), z.number(), z.number(), z.number()]),
 });
-const schema = z.object({ form: z.array(z.object({ words: z.array(word) })) });
+const schema = z.object({ form: z.array(z.object({ words: z.array(funsdWord) })) });
 
 export const funsd: LabelFormat = {
   name: 'FUNSD',

@@ -1,16 +1,16 @@
 // Reads one entry of the user's data: a label file, or a folder of them in any formats.
-import { dirname, extname, join } from 'node:path';
 import { causeOf, InputError } from '../../system/errors.js';
 import { mapAhead } from '../../system/pipeline.js';
+import type { SplitName } from '../split.js';
 import { coco } from './coco.js';
-import { findLabelFiles, FORMATS, type LabelFile, rootOf } from './discovery.js';
+import { findLabelFiles, FORMATS, kindOf, type LabelFile, rootOf } from './discovery.js';
 import { docbank } from './docbank.js';
 import type { LabelFormat, StatedPage, Statement } from './format.js';
 import { funsd } from './funsd.js';
 import type { ImageFinder } from './images.js';
 import { splitOfFile, splitOfFolders } from './splits.js';
 
-const FILES_AT_ONCE = 8;
+export const FILES_AT_ONCE = 8;
 
 export interface SetPage extends StatedPage {
   set: string;
@@ -23,21 +23,31 @@ export interface LabelSet {
   problems: string[];
 }
 
-/** A bad file for one page costs that page. One for many pages stops the listing. */
-async function readFile(
+/** A bad file for one page costs that page. One for many pages, or the whole set, stops the listing. */
+export function problemOfFile(
+  error: unknown,
   path: string,
-  format: LabelFormat,
-  images: ImageFinder,
-  isAlone: boolean,
-): Promise<Statement> {
-  try {
-    return await format.read(path, images);
-  } catch (error) {
-    const cause = causeOf(error);
-    const message = cause.startsWith(path) ? cause : `${path}: ${cause}`;
-    if (isAlone || !format.hasFilePerPage) throw new InputError(message, { cause: error });
-    return { pages: [], problems: [message] };
-  }
+  set: string,
+  hasFilePerPage: boolean,
+): string {
+  const cause = causeOf(error);
+  const message = cause.startsWith(path) ? cause : `${path}: ${cause}`;
+  if (path === set || !hasFilePerPage) throw new InputError(message, { cause: error });
+  return message;
+}
+
+/** The split that is stated, or else the one that the label file or a folder is named for. */
+export function splitOf(
+  { split, file, image }: Pick<StatedPage, 'split' | 'file' | 'image'>,
+  set: string,
+  hasFilePerPage: boolean,
+): SplitName | undefined {
+  return (
+    split ??
+    (hasFilePerPage ? undefined : splitOfFile(file)) ??
+    splitOfFolders(file, rootOf(set)) ??
+    splitOfFolders(image.path, rootOf(set))
+  );
 }
 
 /** Words give way to regions, and a COCO file to the DocBank tokens from which it was derived. */
@@ -57,7 +67,6 @@ async function filesOf(
   if (!format.hasFilePerPage || paths.length === 0 || paths[0] === set)
     return { paths, problems: [] };
   if (format.complete) return { paths: await format.complete(paths, images), problems: [] };
-  const kindOf = (path: string): string => join(dirname(path), extname(path));
   const kinds = new Set(paths.map(kindOf));
   const problems = files
     .filter(
@@ -80,7 +89,13 @@ export async function readSet(set: string, images: ImageFinder): Promise<LabelSe
     for (const problem of problems) result.problems.push(problem);
     const own = paths.filter((path) => format !== funsd || isWanted(images.ofPage(path).path));
     const statements: Statement[] = [];
-    const read = (path: string): Promise<Statement> => readFile(path, format, images, path === set);
+    const read = (path: string): Promise<Statement> =>
+      format
+        .read(path, images)
+        .catch((error: unknown) => ({
+          pages: [],
+          problems: [problemOfFile(error, path, set, format.hasFilePerPage)],
+        }));
     for await (const statement of mapAhead(own, FILES_AT_ONCE, read)) statements.push(statement);
 
     const labelsMet = statements.flatMap(({ pages }) =>
@@ -91,11 +106,7 @@ export async function readSet(set: string, images: ImageFinder): Promise<LabelSe
       for (const problem of problems) result.problems.push(problem);
       for (const page of pages.filter(({ image }) => isWanted(image.path))) {
         labelledBy.set(page.image.path, format);
-        const split =
-          page.split ??
-          (format.hasFilePerPage ? undefined : splitOfFile(page.file)) ??
-          splitOfFolders(page.file, rootOf(set)) ??
-          splitOfFolders(page.image.path, rootOf(set));
+        const split = splitOf(page, set, format.hasFilePerPage);
         result.pages.push({ ...page, set, classes, split });
       }
     }

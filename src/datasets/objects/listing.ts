@@ -14,7 +14,7 @@ import { placeObjects } from './placement.js';
 
 export { holdsObjectLabels } from './discovery.js';
 
-const DOCUMENTS_AT_ONCE = 4;
+export const DOCUMENTS_AT_ONCE = 4;
 /** A page that sets put in different splits goes to the one that comes first here. */
 const SPLITS = ['test', 'validation', 'train'] as const;
 
@@ -23,7 +23,7 @@ export interface ListingOptions extends OpenOptions {
 }
 
 /** Gives each class one spelling, the first that is met, and each list of classes one array. */
-class ClassNames {
+export class ClassNames {
   private readonly spellings = new Map<string, string>();
   private readonly lists = new Map<string, readonly string[]>();
   private readonly seen = new Map<string, string>();
@@ -51,7 +51,10 @@ class ClassNames {
   }
 }
 
-function problemOf({ file, image, page }: SetPage, cause: string): string {
+export function problemOf(
+  { file, image, page }: Pick<SetPage, 'file' | 'image' | 'page'>,
+  cause: string,
+): string {
   return `${file}: ${image.path}${page === undefined ? '' : `, page ${page}`}: ${cause}`;
 }
 

@@ -3,12 +3,13 @@ import { areaOf, type Box, clipBox, type Size } from '../../geometry/box.js';
 import { compose, type Matrix, transformBox } from '../../geometry/matrix.js';
 import type { Point } from '../../geometry/polygon.js';
 import { InputError } from '../../system/errors.js';
-import type { StatedPage } from './format.js';
+import type { StatedFrame, StatedPage } from './format.js';
 import type { LabelledObject } from './labels.js';
 
 /** A box may overhang by this share of the page's side, or by `OVERHANG_UNITS`. */
 const OVERHANG_SHARE = 0.02;
 const OVERHANG_UNITS = 2;
+const NOT_A_NUMBER = 'has a coordinate that is not a number';
 
 /** What EXIF orientations 1 to 8 do to the unit square. */
 const ORIENTATIONS: readonly Matrix[] = [
@@ -44,7 +45,7 @@ async function storedPixels(
 }
 
 /** The map from the label file's coordinates to the page's. */
-async function mapOnto(frame: Size, stated: StatedPage): Promise<Matrix> {
+export async function mapOnto(frame: Size, stated: StatedFrame): Promise<Matrix> {
   const { size, fullScale } = stated;
   if (fullScale) return scaling(frame.width / fullScale, frame.height / fullScale);
   if (!size) return scaling(1, 1);
@@ -64,16 +65,17 @@ async function mapOnto(frame: Size, stated: StatedPage): Promise<Matrix> {
   ].reduce(compose);
 }
 
-function faultOf(object: LabelledObject, placed: Box, frame: Size): string | undefined {
-  const { label, box, polygons = [] } = object;
+export function labelFault(label: string): string | undefined {
   if (label === '') return 'has no label';
-  if (/\p{Cc}/u.test(label)) return 'has a line break or a control character in its label';
-  if (![...box, ...polygons.flat(2)].every(Number.isFinite)) {
-    return 'has a coordinate that is not a number';
-  }
+  return /\p{Cc}/u.test(label) ? 'has a line break or a control character in its label' : undefined;
+}
+
+/** What is wrong with a box, as it is stated and as it is placed. One with no area may be right. */
+export function boxFault(box: Box, placed: Box, frame: Size): string | undefined {
+  if (!box.every(Number.isFinite)) return NOT_A_NUMBER;
   if (box[2] < box[0] || box[3] < box[1]) return 'is inverted, with its end before its start';
-  if (areaOf(box) === 0) return 'is empty';
-  if (placed.every((value) => value >= 0 && value <= 1)) {
+  const hasArea = areaOf(box) > 0;
+  if (hasArea && placed.every((value) => value >= 0 && value <= 1)) {
     return 'is within the first pixel, as if in fractions of the page';
   }
   const [across, down] = [frame.width, frame.height].map((side) =>
@@ -82,10 +84,26 @@ function faultOf(object: LabelledObject, placed: Box, frame: Size): string | und
   const [x1, y1, x2, y2] = placed;
   const overhangs =
     Math.max(-x1, x2 - frame.width) > across || Math.max(-y1, y2 - frame.height) > down;
-  if (overhangs || areaOf(clipBox(placed, frame)) === 0) {
+  if (overhangs || (hasArea && areaOf(clipBox(placed, frame)) === 0)) {
     return `is off the page, which is ${spellSize(frame)}`;
   }
   return undefined;
+}
+
+function faultOf(object: LabelledObject, placed: Box, frame: Size): string | undefined {
+  const { label, box, polygons = [] } = object;
+  return (
+    labelFault(label) ??
+    (polygons.flat(2).every(Number.isFinite) ? undefined : NOT_A_NUMBER) ??
+    boxFault(box, placed, frame) ??
+    (areaOf(box) === 0 ? 'is empty' : undefined)
+  );
+}
+
+/** `name` is the box's label, or its word. */
+export function badBox(box: Box, name: string, fault: string): InputError {
+  const named = `the box [${spell(box, ', ')}]${name && ` of ${JSON.stringify(name)}`}`;
+  return new InputError(`${named} ${fault}: mend or remove it`);
 }
 
 /** Throws an `InputError`, with the cause alone, at the first object that cannot be right. */
@@ -99,10 +117,7 @@ export async function placeObjects(stated: StatedPage, frame: Size): Promise<Lab
     const { label, polygons, isCrowd } = object;
     const box = transformBox(object.box, map);
     const fault = faultOf(object, box, frame);
-    if (fault) {
-      const named = `the box [${spell(object.box, ', ')}]${label && ` of ${JSON.stringify(label)}`}`;
-      throw new InputError(`${named} ${fault}: mend or remove it`);
-    }
+    if (fault) throw badBox(object.box, label, fault);
     return {
       label,
       box: clipBox(box, frame),

@@ -14,7 +14,7 @@ const TSV_COLUMNS = ['left', 'top', 'width', 'height', 'text'];
 const PAGE_LEVEL = 1;
 const WORD_LEVEL = 5;
 const SROIE_NUMBERS = 8;
-const SROIE_ROW = /^[ "]*-?\d[\d.]*[ "]*([,;\t|])(?:[ "]*-?\d[\d.]*[ "]*\1){7}/;
+export const SROIE_ROW = /^[ "]*-?\d[\d.]*[ "]*([,;\t|])(?:[ "]*-?\d[\d.]*[ "]*\1){7}/;
 /** Title rows and notes may take this many lines before the table starts. */
 const MAX_PREAMBLE = 50;
 

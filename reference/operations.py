@@ -20,6 +20,11 @@ def attention(qkv: Tensor) -> Tensor:
     return functional.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2)
 
 
+def biased_attention(q: Tensor, k: Tensor, v: Tensor, bias: Tensor, mask: Tensor) -> Tensor:
+    weights = (torch.einsum("bihd,bjhd->bhij", q, k) + bias).softmax(-1) * mask
+    return torch.einsum("bhij,bjhd->bihd", weights, v).flatten(2)
+
+
 def resize(x: Tensor, height: int, width: int) -> Tensor:
     planes = x.permute(2, 0, 1)[None]
     return functional.interpolate(planes, (height, width), mode="bicubic")[0].permute(1, 2, 0)
@@ -32,6 +37,8 @@ BOXES = [[1, 2, 9, 7], [-3, -4, 30, 11], [40, 40, 50, 50], [4.2, 3, 4.6, 9], [5,
 def roi_align(x: Tensor) -> Tensor:
     return ops.roi_align(x, [torch.tensor(BOXES).double()], 3, 0.5, aligned=True)
 
+
+ATTENTION_SHAPES = [[1, 3, 2, 4], [1, 3, 2, 4], [1, 3, 2, 2], [1, 2, 3, 3]]
 
 CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
     "add": ([[2, 3, 4], [3, 1]], lambda a, b: a + b),
@@ -81,6 +88,14 @@ CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
     "subsample": ([[1, 2, 5, 4]], lambda x: x[:, :, ::2, ::2]),
     "roiAlign": ([[1, 2, 5, 6]], roi_align),
     "roiAlignByMatrices": ([[1, 2, 5, 6]], roi_align),
+    "overlappingMaxPool": (
+        [[1, 2, 4, 5]],
+        lambda x: functional.max_pool2d(x + torch.arange(20).reshape(4, 5) / 10, 3, 2, 1),
+    ),
+    "takeColumns": ([[2, 4]], lambda x: x[:, [2, 0, 2]]),
+    "addAtColumns": ([[2, 4], [2, 3]], lambda x, y: x.index_add(1, torch.tensor([2, 0, 2]), y)),
+    "biasedAttention": (ATTENTION_SHAPES, lambda *xs: biased_attention(*xs, torch.ones(3))),
+    "maskedAttention": (ATTENTION_SHAPES, lambda *xs: biased_attention(*xs, torch.arange(3))),
 }
 
 

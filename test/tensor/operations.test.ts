@@ -16,6 +16,8 @@ import {
 } from '../../src/tensor/ops/activation.js';
 import { greater } from '../../src/tensor/ops/arithmetic.js';
 import { selfAttention } from '../../src/tensor/ops/attention.js';
+import { biasedAttention } from '../../src/tensor/ops/biased-attention.js';
+import { addAtColumns, takeColumns } from '../../src/tensor/ops/elements.js';
 import {
   conv2d,
   maxPool,
@@ -27,6 +29,7 @@ import { gather, range } from '../../src/tensor/ops/indexing.js';
 import { concat, pad } from '../../src/tensor/ops/layout.js';
 import { linear } from '../../src/tensor/ops/matrix.js';
 import { layerNorm } from '../../src/tensor/ops/normalization.js';
+import { overlappingMaxPool } from '../../src/tensor/ops/pooling.js';
 import { max } from '../../src/tensor/ops/reduction.js';
 import { roiAlign } from '../../src/tensor/ops/roi-align.js';
 import { Random } from '../../src/tensor/random.js';
@@ -89,6 +92,11 @@ const OPERATIONS = {
   subsample,
   roiAlign: (x) => roiAlign(x, BOXES, { bins: 3, stride: 2 }),
   roiAlignByMatrices: (x) => roiAlign(x, BOXES, { bins: 3, stride: 2, byMatrices: true }),
+  overlappingMaxPool: (x) => overlappingMaxPool(x.add(range(20).reshape([4, 5]).div(10))),
+  takeColumns: (x) => takeColumns(x, integerList([2, 0, 2])),
+  addAtColumns: (x, values) => addAtColumns(x, integerList([2, 0, 2]), values),
+  biasedAttention: (q, k, v, bias) => biasedAttention(q, k, v, { bias }),
+  maskedAttention: (q, k, v, bias) => biasedAttention(q, k, v, { bias, mask: range(3) }),
 };
 const WITHOUT_GRADIENT = ['greater', 'max'];
 /** The axes of the first input that may be left to run time, where that is not just the first. */
@@ -102,6 +110,9 @@ const OPEN_AXES = {
   subsample: [2, 3],
   roiAlign: [2, 3],
   roiAlignByMatrices: [2, 3],
+  overlappingMaxPool: [0, 1],
+  biasedAttention: [1],
+  maskedAttention: [1],
 };
 const STEP = 1 / 128;
 

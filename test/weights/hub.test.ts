@@ -221,3 +221,15 @@ test('explains a Hub that hangs up', async () => {
   vi.stubEnv('HF_ENDPOINT', unreachable.url);
   await expect(downloadModel('acme/dit')).rejects.toThrow(/^acme\/dit: cannot reach .*network/);
 });
+
+test("fetches a text encoder's vocabulary, also when the rest is cached", async () => {
+  files['config.json'] = '{"model_type":"bert"}';
+  Object.assign(files, { 'vocab.txt': '[PAD]', 'tokenizer_config.json': '{}' });
+  const wanted = expect.arrayContaining(['tokenizer_config.json', 'vocab.txt']);
+  expect(readdirSync(await downloadModel('acme/dit'))).toEqual(wanted);
+  rmSync(join(snapshot, 'vocab.txt'));
+  expect(readdirSync(await downloadModel('acme/dit'))).toEqual(wanted);
+  requests = [];
+  await downloadModel('acme/dit');
+  expect(requests).toEqual([]);
+});

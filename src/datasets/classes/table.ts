@@ -20,9 +20,10 @@ import { splitNamed } from '../split.js';
 import type { ClassListing, LabelledFile } from './labels.js';
 
 const MAX_BYTES = 200_000_000;
+export const CLASS_HEADING = /^(label|class|category|(doc|document)?type)(name)?$/;
 const HEADINGS = {
   ...PLACE_HEADINGS,
-  label: /^(label|class|category|(doc|document)?type)(name)?$/,
+  label: CLASS_HEADING,
 };
 
 type Column = keyof typeof HEADINGS;

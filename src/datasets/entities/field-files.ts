@@ -1,12 +1,12 @@
 // A JSON file of fields for each document. With a file of text lines beside it, that is SROIE.
-import { relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Word } from '../../documents/page.js';
 import { parseTable } from '../../documents/word-files/tables.js';
 import { causeOf } from '../../system/errors.js';
 import { parseWith, readJson, readText } from '../../system/files.js';
 import { stemOf } from '../objects/images.js';
 import { splitOfFolders } from '../objects/splits.js';
-import { fieldRowsOf, isRecord, recordSchema, valuesOf } from './field-values.js';
+import { fieldsOf, recordSchema, valuesOf } from './field-values.js';
 import type { EntityFormat, StatedDocument } from './format.js';
 import { contentOf } from './passages.js';
 
@@ -17,7 +17,8 @@ const OTHER_CONTENT =
 /** Splits may repeat a name, so the nearest file in the same split is taken. */
 function nearest(file: string, others: readonly string[]): string | undefined {
   const distance = (other: string): number => relative(file, other).split(sep).length;
-  const splitOf = (path: string): string | undefined => splitOfFolders(path, `${file}/../../..`);
+  const splitOf = (path: string): string | undefined =>
+    splitOfFolders(path, join(file, '../../..'));
   return others
     .filter((other) => !splitOf(other) || splitOf(other) === splitOf(file))
     .sort((a, b) => distance(a) - distance(b))
@@ -36,7 +37,7 @@ export const fieldFiles: EntityFormat = {
 
   async read(file, { images, lineFiles }) {
     const record = parseWith(recordSchema, await readJson(file), file);
-    const values = valuesOf(fieldRowsOf(isRecord(record.fields) ? record.fields : record));
+    const values = valuesOf(fieldsOf(record));
     const document: StatedDocument = { file, image: images.ofPage(file), values };
     const lineFile = nearest(file, lineFiles.get(stemOf(file)) ?? []);
     if (lineFile === undefined) return { documents: [document] };

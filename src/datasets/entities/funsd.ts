@@ -1,15 +1,13 @@
 // FUNSD, with a file for each form, and XFUND, with the same entities in one file.
 import { z } from 'zod';
 import { statedSize } from '../../documents/word-files/listing.js';
-import { causeOf, InputError } from '../../system/errors.js';
+import { causeOf } from '../../system/errors.js';
 import { parseWith, readJson } from '../../system/files.js';
-import { labelKey } from '../classes/labels.js';
 import { funsd as funsdWords, funsdWord } from '../objects/funsd.js';
 import type { EntityFormat, StatedDocument } from './format.js';
 import type { EntityPage } from './labels.js';
-import { contentOf, eachOnce } from './passages.js';
-
-const UNLABELLED = 'other';
+import { isQuestion, linksOf } from './links.js';
+import { contentOf, passageOf } from './passages.js';
 
 const id = z.union([z.number(), z.string()]).transform(String);
 const formSchema = z.array(
@@ -36,34 +34,17 @@ const xfundSchema = z.object({
 
 type Form = z.infer<typeof formSchema>;
 
-/** Links of other kinds, such as from a header to its questions, are dropped. */
-function linksOf(form: Form): EntityPage['links'] {
-  const ids = form.map((entity, index) => entity.id ?? String(index));
-  const indexOf = (id: string): number => {
-    const index = ids.indexOf(id);
-    if (index >= 0 && index === ids.lastIndexOf(id)) return index;
-    const holders = index < 0 ? 'no entity has' : 'several entities have';
-    throw new InputError(`a link names the id ${id}, which ${holders}: mend or remove it`);
-  };
-  const links = form
-    .flatMap(({ linking }) => linking)
-    .flatMap((link): EntityPage['links'] => {
-      const ends = link.map(indexOf);
-      const [question, answer] = ['question', 'answer'].map((label) =>
-        ends.find((end) => labelKey(form[end].label) === label),
-      );
-      return question === undefined || answer === undefined ? [] : [[question, answer]];
-    });
-  return eachOnce(links);
+function linksIn(form: Form): EntityPage['links'] {
+  const ends = form.map(({ id, label }, index) => ({ id: id ?? String(index), label }));
+  const pairs = form.flatMap(({ linking }) => linking);
+  return linksOf(pairs, ends).filter(([question]) => isQuestion(form[question].label));
 }
 
 function readForm(value: unknown): Pick<StatedDocument, 'content' | 'fault'> {
   try {
     const form = parseWith(formSchema, value, 'its entities');
-    const passages = form.map(({ label, words }) =>
-      labelKey(label) === UNLABELLED ? { words } : { label, words },
-    );
-    return { content: contentOf(passages, linksOf(form)) };
+    const passages = form.map(({ label, words }) => passageOf(label, words));
+    return { content: contentOf(passages, linksIn(form)) };
   } catch (error) {
     return { fault: causeOf(error) };
   }

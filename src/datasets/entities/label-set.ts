@@ -12,12 +12,17 @@ import {
 import { ImageFinder, stemOf } from '../objects/images.js';
 import { FILES_AT_ONCE, problemOfFile, splitOf } from '../objects/label-set.js';
 import { groupBy } from '../split.js';
+import { cord } from './cord.js';
 import { fieldFiles } from './field-files.js';
 import type { EntityFormat, StatedDocument, Statement } from './format.js';
 import { funsd, xfund } from './funsd.js';
+import { kleister, labelsBeside } from './kleister.js';
+import { labelStudio } from './label-studio.js';
+import { valueCsv } from './value-csv.js';
+import { valueJson } from './value-json.js';
 
 /** A file is in the first that it matches. */
-const FORMATS = [funsd, xfund, fieldFiles];
+const FORMATS = [funsd, xfund, cord, kleister, labelStudio, valueCsv, valueJson, fieldFiles];
 
 export interface SetDocument extends StatedDocument {
   set: string;
@@ -41,19 +46,13 @@ function sniff(path: string, images: ImageFinder): LabelFile {
 export async function holdsEntityLabels(path: string): Promise<boolean> {
   const images = new ImageFinder();
   try {
-    for await (const file of someCandidatesIn(path)) {
+    for await (const file of someCandidatesIn(labelsBeside(path))) {
       if (sniff(file, images).isForEntities) return true;
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
   return false;
-}
-
-/** Files of bare words, boxes or classes are read only where no others are meant for entities. */
-function chosenOf(files: readonly LabelFile[]): Set<EntityFormat | undefined> {
-  const meant = files.filter(({ isForEntities }) => isForEntities);
-  return new Set((meant.length > 0 ? meant : files).flatMap(({ format }) => format ?? []));
 }
 
 /** The files that lie among those of single documents, and are unlike them or have no document. */
@@ -78,8 +77,11 @@ export async function readSet(
   images: ImageFinder,
 ): Promise<{ documents: SetDocument[]; problems: string[] }> {
   const files: LabelFile[] = [];
-  for await (const path of candidatesIn(set)) files.push(sniff(path, images));
-  const chosen = chosenOf(files);
+  for await (const path of candidatesIn(labelsBeside(set))) files.push(sniff(path, images));
+  // Files of bare words, boxes or classes are read only where no others are meant for entities.
+  const meant = files.filter(({ isForEntities }) => isForEntities);
+  const isAnyMeant = meant.length > 0;
+  const chosen = new Set((isAnyMeant ? meant : files).flatMap(({ format }) => format ?? []));
   if (chosen.size === 0) {
     if (files.at(0)?.path === set) await refuseUnreadable(set);
     const names = FORMATS.map(({ name }) => name).join(', ');
@@ -93,12 +95,15 @@ export async function readSet(
   for (const format of FORMATS.filter((format) => chosen.has(format))) {
     const { hasFilePerDocument } = format;
     if (hasFilePerDocument) problems = problems.concat(straysOf(files, format, images));
+    // A form that is all `other` belongs with the rest, but a list of classes beside a table does not.
+    const isWanted = (file: LabelFile): boolean =>
+      hasFilePerDocument || file.isForEntities || !isAnyMeant;
     const read = ({ path }: LabelFile): Promise<Statement> =>
       format.read(path, surroundings).catch((error: unknown) => ({
         documents: [],
         problems: [problemOfFile(error, path, set, hasFilePerDocument)],
       }));
-    const own = files.filter((file) => file.format === format);
+    const own = files.filter((file) => file.format === format && isWanted(file));
     for await (const statement of mapAhead(own, FILES_AT_ONCE, read)) {
       for (const problem of statement.problems ?? []) problems.push(problem);
       for (const document of statement.documents) {

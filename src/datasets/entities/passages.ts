@@ -1,4 +1,5 @@
 import type { Word } from '../../documents/page.js';
+import { labelKey } from '../classes/labels.js';
 import type { EntityPage } from './labels.js';
 import { withoutEmpty } from './transfer.js';
 
@@ -24,6 +25,7 @@ export function contentOf(
   return { words, ...withoutEmpty(entities, links) };
 }
 
-export function eachOnce(links: EntityPage['links']): EntityPage['links'] {
-  return [...new Map(links.map((link) => [link.join(), link])).values()];
+/** FUNSD's label `other` is the lack of one. */
+export function passageOf(label: string, words: readonly Word[]): Passage {
+  return labelKey(label) === 'other' ? { words } : { label, words };
 }

@@ -49,6 +49,14 @@ function bySpelling(value: string): Search {
       .map((span) => withEdges(span, value, page));
 }
 
+/** For a value of signs alone, such as `€`. */
+function byWholeWords(value: string): Search {
+  return ({ text }) =>
+    [...text.matchAll(/\S+/g)]
+      .map(({ index }) => ({ start: index, end: index + value.length }))
+      .filter(({ start, end }) => text.startsWith(value, start) && (text[end] ?? ' ') === ' ');
+}
+
 function byMeaning<T extends Mention>(
   find: (text: string) => T[],
   { readings }: Pick<Mention, 'readings'>,
@@ -87,11 +95,7 @@ function byAmount(value: string, amount: Amount): Search[] {
 /** `value` is in Unicode's form NFKC, as the page's text is. */
 export function searchesFor(value: string): Searches {
   if (lettersOf(value) === '') {
-    const isWord = (page: PageText): Span[] =>
-      [...page.text.matchAll(/\S+/g)]
-        .filter(([word]) => word === value)
-        .map(({ index }) => ({ start: index, end: index + value.length }));
-    return { exact: [isWord], isText: false };
+    return { exact: [byWholeWords(value)], isText: false };
   }
   const iso = isoDateOf(value);
   if (iso) {

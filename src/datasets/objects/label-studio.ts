@@ -24,6 +24,9 @@ const resultSchema = z.object({
   original_width: z.number().optional(),
   original_height: z.number().optional(),
   item_index: z.number().optional(),
+  from_id: z.unknown().optional(),
+  to_id: z.unknown().optional(),
+  direction: z.string().nullish(),
   value: z
     .object({
       x: coordinate,
@@ -35,6 +38,10 @@ const resultSchema = z.object({
       rectanglelabels: names,
       polygonlabels: names,
       labels: names,
+      text: z
+        .union([z.string(), z.array(z.string())])
+        .optional()
+        .catch(undefined),
     })
     .optional(),
 });
@@ -51,7 +58,7 @@ const tasksSchema = z.array(
   }),
 );
 
-type Result = z.infer<typeof resultSchema>;
+export type Result = z.infer<typeof resultSchema>;
 type Annotation = z.infer<typeof annotationSchema>;
 
 /** The one that is marked as ground truth, or else the latest. */
@@ -92,12 +99,23 @@ function objectOf(value: NonNullable<Result['value']>, label: string, size: Size
   return outlined(label, [cornersOf([0, 0, width, height]).map(turn)]);
 }
 
-function contentOf(results: readonly Result[]): Omit<StatedPage, 'file' | 'image'> {
+/** A shape with one of its labels, or with `''`. */
+export interface Region {
+  id: unknown;
+  object: LabelledObject;
+}
+
+export interface Task extends Omit<StatedPage, 'objects'> {
+  regions: Region[];
+  results: Result[];
+}
+
+function contentOf(results: readonly Result[]): Omit<Task, 'file' | 'image' | 'results'> {
   const unread = results.find(({ type }) => UNREAD_SHAPE.test(type));
   if (unread)
-    return { objects: [], fault: `"${unread.type}" is not read: draw rectangles or polygons` };
+    return { regions: [], fault: `"${unread.type}" is not read: draw rectangles or polygons` };
   if (results.some((result) => result.item_index)) {
-    return { objects: [], fault: 'its task has several images: make a task of each' };
+    return { regions: [], fault: 'its task has several images: make a task of each' };
   }
   const size = results
     .map((result) => statedSize(result.original_width, result.original_height))
@@ -106,14 +124,26 @@ function contentOf(results: readonly Result[]): Omit<StatedPage, 'file' | 'image
   const apart = new Map(
     results.flatMap(({ id, value }) => (value?.labels ? [[id, value.labels]] : [])),
   );
-  const objects = results.flatMap(({ id, type, value }) => {
+  const regions = results.flatMap(({ id, type, value }) => {
     if (!value || !/^(rectangle|polygon)(labels)?$/.test(type)) return [];
     const labels = value.rectanglelabels ?? value.polygonlabels ?? apart.get(id) ?? [];
-    return (labels.length > 0 ? labels : ['']).map((label) =>
-      objectOf(value, label, size ?? PERCENT),
-    );
+    return (labels.length > 0 ? labels : ['']).map((label) => ({
+      id,
+      object: objectOf(value, label, size ?? PERCENT),
+    }));
   });
-  return size ? { objects, size } : { objects, fullScale: PERCENT.width };
+  return size ? { regions, size } : { regions, fullScale: PERCENT.width };
+}
+
+export async function readTasks(file: string, images: ImageFinder): Promise<Task[]> {
+  const tasks = parseWith(tasksSchema, await readJson(file), file);
+  return tasks.flatMap(({ data, annotations }) => {
+    // A task that nobody has finished is not a page with no objects.
+    const results = chosenOf(annotations)?.result;
+    return results
+      ? [{ file, image: imageOf(data, file, images), results, ...contentOf(results) }]
+      : [];
+  });
 }
 
 export const labelStudio: LabelFormat = {
@@ -125,13 +155,10 @@ export const labelStudio: LabelFormat = {
     /"(result|data)"\s*:/.test(head),
 
   async read(file, images) {
-    const tasks = parseWith(tasksSchema, await readJson(file), file);
-    const pages = tasks.flatMap(({ data, annotations }) => {
-      // A task that nobody has finished is not a page with no objects.
-      const annotation = chosenOf(annotations);
-      return annotation
-        ? [{ file, image: imageOf(data, file, images), ...contentOf(annotation.result) }]
-        : [];
+    const tasks = await readTasks(file, images);
+    const pages = tasks.map(({ image, size, fullScale, fault, regions }) => {
+      const objects = regions.map(({ object }) => object);
+      return { file, image, size, fullScale, fault, objects };
     });
     return { pages };
   },

@@ -90,12 +90,10 @@ export async function readSet(set: string, images: ImageFinder): Promise<LabelSe
     const own = paths.filter((path) => format !== funsd || isWanted(images.ofPage(path).path));
     const statements: Statement[] = [];
     const read = (path: string): Promise<Statement> =>
-      format
-        .read(path, images)
-        .catch((error: unknown) => ({
-          pages: [],
-          problems: [problemOfFile(error, path, set, format.hasFilePerPage)],
-        }));
+      format.read(path, images).catch((error: unknown) => ({
+        pages: [],
+        problems: [problemOfFile(error, path, set, format.hasFilePerPage)],
+      }));
     for await (const statement of mapAhead(own, FILES_AT_ONCE, read)) statements.push(statement);
 
     const labelsMet = statements.flatMap(({ pages }) =>

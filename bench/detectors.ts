@@ -4,11 +4,10 @@ import sharp from 'sharp';
 import { SPLIT_SEED } from '../recipes/detectors/stage.js';
 import type { ObjectPage } from '../src/datasets/objects/labels.js';
 import { listObjects } from '../src/datasets/objects/listing.js';
-import { partToScore } from '../src/datasets/split.js';
+import { partToScore, splitSets } from '../src/datasets/split.js';
 import { Analyzer, evaluate } from '../src/index.js';
 import { scoreDetections, type DetectionScores, type Found } from '../src/metrics/detection.js';
 import { packagePath } from '../src/system/files.js';
-import { splitSets } from '../src/tasks/detect/prepare.js';
 import {
   DATA,
   median,

@@ -12,11 +12,13 @@ export {
   check,
   evaluate,
   exportModel,
+  type CheckOptions,
   type DataReport,
   type Evaluation,
   type ExportOptions,
 } from './tasks/commands.js';
 export type { DetectionEvaluation } from './tasks/detect/evaluate.js';
+export type { ExtractionEvaluation } from './tasks/extract/evaluate.js';
 export { synth, type SynthOptions } from './tasks/synth.js';
-export type { CommonOptions } from './tasks/options.js';
+export type { CommonOptions, EvaluateOptions } from './tasks/options.js';
 export { train, type TrainingTask, type TrainOptions, type TrainResult } from './training/train.js';

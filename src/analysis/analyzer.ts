@@ -60,7 +60,7 @@ export class Analyzer {
     const { only = PARTS, words } = options;
     const choosePages = parsePageRanges(options.pages);
     const source =
-      words !== undefined && only.includes('words')
+      words !== undefined && only.some((part) => part !== 'regions')
         ? await (await import('../documents/word-files/word-source.js')).openWordSource(words)
         : undefined;
     return new Analyzer(options, choosePages, await PageReader.open(options), source);

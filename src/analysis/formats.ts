@@ -12,6 +12,12 @@ export const formatJsonLines: Formatter = (item) => {
   return before + JSON.stringify(page) + (index === count - 1 ? ']}\n' : '');
 };
 
+const FIELDS_SHOWN = 5;
+
+function shortened(text: string, room = 32): string {
+  return text.length > room ? `${[...text].slice(0, room - 1).join('')}…` : text;
+}
+
 function describePage({ error, class: found, regions, words }: PageResult): string {
   if (error) return 'failed';
   const start = words
@@ -22,14 +28,20 @@ function describePage({ error, class: found, regions, words }: PageResult): stri
     found && `${found.label.padEnd(22)} ${(100 * found.score).toFixed(0).padStart(3)}%`,
     regions && `${String(regions.length).padStart(4)} regions`,
     words && `${String(words.length).padStart(5)} words`,
-    start && (start.length > 32 ? `${[...start].slice(0, 31).join('')}…` : start),
+    start && shortened(start),
   ];
   return printable(parts.filter(Boolean).join('  '));
 }
 
-/** A line for each page, for people to read. */
+/** A line for each page, and its first fields, for people to read. */
 export const formatSummary: Formatter = (item) => {
   if (!item.page) return '';
   const title = item.index === 0 ? `${printable(item.source)}\n` : '';
-  return `${title}  page ${String(item.page.number).padEnd(3)} ${describePage(item.page)}\n`;
+  const { number, fields = [] } = item.page;
+  const rows = fields
+    .slice(0, FIELDS_SHOWN)
+    .map(({ key, value }) => `${shortened(key)}: ${shortened(value, 64)}`);
+  if (fields.length > FIELDS_SHOWN) rows.push(`and ${fields.length - FIELDS_SHOWN} more fields`);
+  const details = rows.map((row) => `           ${printable(row)}\n`).join('');
+  return `${title}  page ${String(number).padEnd(3)} ${describePage(item.page)}\n${details}`;
 };

@@ -2,15 +2,21 @@ import type { Word } from '../documents/page.js';
 import { BoxIndex } from '../geometry/box-index.js';
 import { type Box, type Size, turnBox, type Turns, unionOf } from '../geometry/box.js';
 import type { Polygon } from '../geometry/polygon.js';
-import { blocksOf } from './layout/blocks.js';
-import { textOf } from './layout/line-text.js';
-import { linesOf } from './layout/lines.js';
-import { compareBoxes, heightOf, medianOf, type PlacedWord, widthOf } from './layout/measures.js';
-import { type ReadingFrame, readingFrameOf } from './layout/reading-frame.js';
-import { type Passage, type Readable, readingOrder } from './layout/reading-order.js';
-import { joinSidewaysWords } from './layout/sideways.js';
-import { spacingOf } from './layout/spacing.js';
-import { adoptStrays, dealWords, type Owner } from './layout/word-owners.js';
+import { blocksOf } from '../documents/layout/blocks.js';
+import { textOf } from '../documents/layout/line-text.js';
+import { linesOf } from '../documents/layout/lines.js';
+import {
+  compareBoxes,
+  heightOf,
+  medianOf,
+  type PlacedWord,
+  widthOf,
+} from '../documents/layout/measures.js';
+import { type ReadingFrame, readingFrameOf } from '../documents/layout/reading-frame.js';
+import { type Passage, type Readable, readingOrder } from '../documents/layout/reading-order.js';
+import { joinSidewaysWords } from '../documents/layout/sideways.js';
+import { spacingOf } from '../documents/layout/spacing.js';
+import { adoptStrays, dealWords, type Owner } from '../documents/layout/word-owners.js';
 
 export interface Region {
   label: string;
@@ -42,7 +48,7 @@ export function arrangeRegions(
   const wordBoxes = (words?.length ? words : [...wordRegions]).map(({ box }) => box);
   const regionBoxes = regions.map(({ box }) => box);
   const frame = readingFrameOf({ words: words ?? [], wordBoxes, regionBoxes }, page, turns);
-  const spacing = spacingOf(wordBoxes.map(frame.place), Math.max(page.width, page.height) / 80);
+  const spacing = spacingOf(wordBoxes.map(frame.place), page);
 
   const detected = placeRegions(regions, wordRegions, frame);
   const uncovered = dealWords(placeWords(words ?? [], frame), detected);

@@ -1,8 +1,9 @@
 import type { PageFrame, Word } from '../documents/page.js';
 import type { PageClass } from '../tasks/classify/predictor.js';
+import type { Entity, Field } from './entities.js';
 import type { Region } from './regions.js';
 
-export type { Region };
+export type { Entity, Field, Region };
 
 /** Each part is there if it was asked for. Boxes are in the page's frame and unit. */
 export interface AnalyzedPage extends PageFrame {
@@ -10,6 +11,11 @@ export interface AnalyzedPage extends PageFrame {
   /** In reading order. */
   regions?: Region[];
   words?: Word[];
+  entities?: Entity[];
+  /** Each question with its answer, or each field of a field model with its best value. */
+  fields?: Field[];
+  /** Why a part that was not asked for by name is missing. */
+  warning?: string;
   error?: undefined;
 }
 

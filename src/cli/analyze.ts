@@ -5,11 +5,10 @@ import type { AnalyzeOptions } from '../analysis/options.js';
 import { fileSource } from '../documents/source.js';
 import { writeAtomically } from '../system/atomic-write.js';
 import { causeOf, codeOf, InputError, UsageError } from '../system/errors.js';
-import { bar, complain, print } from './terminal.js';
+import { bar, complain, print, warn } from './terminal.js';
 
-export interface AnalyzeFlags extends Omit<AnalyzeOptions, 'models' | 'languages'> {
+export interface AnalyzeFlags extends Omit<AnalyzeOptions, 'models'> {
   model?: string[];
-  lang?: string[];
   format?: 'json' | 'summary';
   out?: string;
 }
@@ -41,23 +40,17 @@ async function* results(
     const { source, page, error } = item;
     if (!page) complain(`${source}: ${error}`);
     else if (page.error) complain(`${source}: page ${page.number}: ${page.error}`);
+    else if (page.warning) warn(`${source}: page ${page.number}: ${page.warning}`);
     yield format(item);
   }
 }
 
 export async function runAnalyze(paths: string[], flags: AnalyzeFlags): Promise<void> {
-  const {
-    model,
-    lang,
-    out,
-    format = process.stdout.isTTY && !out ? 'summary' : 'json',
-    ...rest
-  } = flags;
+  const { model, out, format = process.stdout.isTTY && !out ? 'summary' : 'json', ...rest } = flags;
   if (out) await checkReplaceable(out);
   const analyzer = await Analyzer.open({
     ...rest,
     models: model,
-    languages: lang,
     onProgress: bar.update,
   });
   try {

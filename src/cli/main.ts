@@ -33,17 +33,17 @@ const program = new Command('pagewise')
 
 const DATA =
   'classes: a folder with a sub-folder for each, a CSV, or a label list; ' +
-  'boxes: COCO, VOC, YOLO, Label Studio, cTDaR, CSV, FUNSD or DocBank';
+  'boxes: COCO, VOC, YOLO, Label Studio, cTDaR, CSV, FUNSD or DocBank; ' +
+  'entities: FUNSD, CORD, SROIE, Kleister, Label Studio, or a CSV or JSON of values';
 const MODEL = 'a built-in name, a model or run folder, a weight file, or a Hub id';
 
 program
   .command('analyze')
-  .description('give the class, the regions and the words of each page')
+  .description("give each page's class, regions, words, entities and fields")
   .argument('<files...>', 'PDFs, images, or folders of them')
-  .option('--only <parts>', 'what to compute, of class,regions,words', list)
+  .option('--only <parts>', 'what to compute, of class,regions,words,entities', list)
   .option('--model <model>', `replaces the built-in of its task: ${MODEL}`, repeated)
   .option('--words <path>', 'a word file, or a folder of them, in place of text layers and OCR')
-  .option('--lang <codes>', 'the languages for OCR, as in deu+eng (default: eng)', list)
   .option('--pages <ranges>', 'as in 1-3,7')
   .addOption(
     new Option('--format <format>', 'summary on a terminal, else json').choices([
@@ -59,11 +59,11 @@ program
 program
   .command('train')
   .description('train a model on labelled pages')
-  .argument('<task>', 'classify or detect')
+  .argument('<task>', 'classify, detect or extract')
   .argument('<data...>', DATA)
   .option(
     '--from <model>',
-    `${MODEL}; or dit-tiny, -small, -base, -large, -layout or -words for random weights (default: the built-in)`,
+    `${MODEL}; or a preset, such as dit-base or docformer-base, for random weights (default: the built-in)`,
   )
   .option('--out <folder>', 'a new folder for the run (default: runs/<task>-N)')
   .option('--val <data>', 'what to validate on (default: an eighth is set aside)')
@@ -80,6 +80,11 @@ program
     'the heads that a backbone gets: cascade or mask-rcnn (default: cascade)',
   )
   .option('--binarize', 'have a detector see pages in black and white, for archival ones')
+  .option(
+    '--vision <model>',
+    "the ResNet that a text encoder gets, or none (default: by the encoder's size)",
+  )
+  .option('--ocr', "have an extractor learn from OCR's words too, beside the labelled ones")
   .action(async (task: TrainingTask, data: string[], flags: TrainOptions) =>
     (await import('./models.js')).runTrain(task, data, flags),
   );
@@ -90,6 +95,10 @@ program
   .argument('<model>', MODEL)
   .argument('<data...>', DATA)
   .option('--json', 'print one JSON object')
+  .option(
+    '--words <source>',
+    "an extractor's words: given, ordered (in reading order) or read (by OCR)",
+  )
   .action(async (model: string, data: string[], flags: ReportFlags) =>
     (await import('./models.js')).runEval(model, data, flags),
   );
@@ -99,6 +108,7 @@ program
   .description('tell what a data set holds, and name every bad sample')
   .argument('<data...>', DATA)
   .option('--json', 'print one JSON object')
+  .option('--task <task>', 'classify, detect or extract (default: found from the data)')
   .action(async (data: string[], flags: ReportFlags) =>
     (await import('./models.js')).runCheck(data, flags),
   );
@@ -115,7 +125,14 @@ program
 
 for (const command of program.commands) {
   const isExport = command.name() === 'export';
-  if (!isExport) command.option('--password <password>', 'opens locked PDFs');
+  if (!isExport) {
+    const languages = new Option(
+      '--lang <codes>',
+      'the languages for OCR, as in deu+eng (default: eng)',
+    ).argParser(list);
+    languages.attributeName = () => 'languages';
+    command.option('--password <password>', 'opens locked PDFs').addOption(languages);
+  }
   command
     .option('--precision <precision>', `int8 or fp32 (default: ${isExport ? 'fp32' : 'int8'})`)
     .option('--device <device>', 'cpu')

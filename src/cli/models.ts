@@ -1,18 +1,21 @@
 // The commands that make, score and export models.
-import type { ClassEvaluation } from '../tasks/classify/evaluate.js';
-import { check, evaluate, exportModel, type ExportOptions } from '../tasks/commands.js';
-import type { DetectionEvaluation } from '../tasks/detect/evaluate.js';
-import type { CommonOptions } from '../tasks/options.js';
+import {
+  check,
+  evaluate,
+  exportModel,
+  type CheckOptions,
+  type ExportOptions,
+} from '../tasks/commands.js';
+import type { EvaluateOptions } from '../tasks/options.js';
 import { train, type TrainingTask, type TrainOptions } from '../training/train.js';
 import { formatDuration } from './progress-bar.js';
+import { formatEvaluation, formatScores } from './scores.js';
 import { bar, complain, formatTable, print } from './terminal.js';
 
-export type ReportFlags = CommonOptions & { json?: boolean };
+export type ReportFlags = CheckOptions & EvaluateOptions & { json?: boolean };
 
 const onProgress = bar.update;
-const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-const share = (part: number, whole: number): string =>
-  whole > 0 ? (part / whole).toFixed(3) : '-';
+const COUNTED = { classify: 'pages', detect: 'objects', extract: 'entities' };
 
 export async function runTrain(
   task: TrainingTask,
@@ -25,41 +28,10 @@ export async function runTrain(
     onProgress,
     onProblem,
   });
-  const scores = Object.entries(validation.scores).map(
-    ([name, score]) => `${name} ${score.toFixed(3)}`,
-  );
   await print(
-    `Trained for ${steps} steps in ${formatDuration(seconds)}: ${scores.join(', ')} on ${validation.samples} validation pages.\n` +
+    `Trained for ${steps} steps in ${formatDuration(seconds)}: ${formatScores(validation.scores, 3)} on ${validation.samples} validation ${task === 'extract' ? 'documents' : 'pages'}.\n` +
       `The model is in ${out}\n`,
   );
-}
-
-function formatClassScores({ labels, confusion, accuracy }: ClassEvaluation): string {
-  const rows = labels.flatMap((label, i) => {
-    const [pages, given] = [sum(confusion[i]), sum(confusion.map((row) => row[i]))];
-    return pages + given > 0
-      ? [[label, pages, share(confusion[i][i], given), share(confusion[i][i], pages)]]
-      : [];
-  });
-  return `${formatTable([['class', 'pages', 'precision', 'recall'], ...rows])}\naccuracy ${accuracy.toFixed(4)}`;
-}
-
-function formatDetectionScores({
-  classes,
-  map,
-  map50,
-  weightedF1,
-  f1,
-}: DetectionEvaluation): string {
-  const rows = Object.entries(classes).map(([label, { objects, ap, ap50, weightedF1, f1 }]) => [
-    label,
-    objects,
-    ...[ap, ap50, weightedF1, f1].map((score) => score.toFixed(3)),
-  ]);
-  const overall = Object.entries({ map, map50, weightedF1, f1 }).map(
-    ([name, score]) => `${name} ${score.toFixed(4)}`,
-  );
-  return `${formatTable([['class', 'objects', 'ap', 'ap50', 'weightedF1', 'f1'], ...rows])}\n${overall.join(', ')}`;
 }
 
 export async function runEval(
@@ -71,8 +43,8 @@ export async function runEval(
   const { samples, split, problems } = scores;
   for (const problem of problems) complain(`${problem} (left out)`);
   if (json) return print(`${JSON.stringify(scores)}\n`);
-  const text = scores.map === undefined ? formatClassScores(scores) : formatDetectionScores(scores);
-  await print(`${text} on ${samples} ${split ? `${split} ` : ''}pages\n`);
+  const unit = scores.accuracy === undefined && scores.map === undefined ? 'documents' : 'pages';
+  await print(`${formatEvaluation(scores)} on ${samples} ${split ? `${split} ` : ''}${unit}\n`);
 }
 
 export async function runCheck(data: string[], { json, ...flags }: ReportFlags): Promise<void> {
@@ -81,12 +53,9 @@ export async function runCheck(data: string[], { json, ...flags }: ReportFlags):
   for (const problem of problems) complain(problem);
   if (json) return print(`${JSON.stringify(report)}\n`);
   const parts = Object.entries(splits).map(([name, pages]) => `, ${pages} for ${name}`);
-  const table = formatTable([
-    ['class', task === 'detect' ? 'objects' : 'pages'],
-    ...Object.entries(classes),
-  ]);
+  const table = formatTable([['class', COUNTED[task]], ...Object.entries(classes)]);
   await print(
-    `${table}\n${samples} pages in ${Object.keys(classes).length} classes${parts.join('')}; ${problems.length} bad\n`,
+    `${table}\n${samples} ${task === 'extract' ? 'documents' : 'pages'} in ${Object.keys(classes).length} classes${parts.join('')}; ${problems.length} bad\n`,
   );
 }
 

@@ -10,10 +10,14 @@ export async function print(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
-/** Names a failure on standard error, and has the command end with `exitCode`. */
-export function complain(message: string, exitCode = 1): void {
+export function warn(message: string): void {
   bar.stop();
   process.stderr.write(`pagewise: ${printable(message)}\n`);
+}
+
+/** Names a failure on standard error, and has the command end with `exitCode`. */
+export function complain(message: string, exitCode = 1): void {
+  warn(message);
   process.exitCode = exitCode;
 }
 

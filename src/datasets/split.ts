@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 
 const VALIDATION_SHARE = 1 / 8;
 /** More files than this would only slow each epoch down. */
@@ -66,4 +66,47 @@ export function partToScore<T extends { split?: SplitName }>(
     samples.some((sample) => sample.split === name),
   );
   return { split, samples: samples.filter((sample) => !split || sample.split === split) };
+}
+
+/** A document, or a page of it, from one of several sets. */
+interface Member {
+  path: string;
+  page?: number;
+  set: string;
+  split?: SplitName;
+}
+
+/** The samples to train and validate on: never a test part, and `given` in place of any validation part. */
+export function withValidation<T extends Member>(samples: readonly T[], given?: readonly T[]): T[] {
+  const usable = samples.filter(({ split }) => split !== 'test');
+  if (!given) return usable;
+  const hasPart = given.some(({ split }) => split === 'validation');
+  const chosen = given.filter(({ split }) => !hasPart || split === 'validation');
+  const keyOf = ({ path, page }: T): string => `${page}:${resolve(path)}`;
+  const taken = new Set(chosen.map(keyOf));
+  return [
+    ...chosen.map((sample) => ({ ...sample, split: 'validation' })),
+    ...usable.filter((sample) => sample.split !== 'validation' && !taken.has(keyOf(sample))),
+  ];
+}
+
+/** Each set gives its own validation part, or has an eighth of its files set aside, unless one `isGiven`. */
+export function splitSets<T extends Member>(
+  samples: readonly T[],
+  seed: number,
+  isGiven = false,
+): Split<T> {
+  const aside = new Set(samples.filter(({ split }) => split === 'validation'));
+  for (const group of isGiven ? [] : groupBy(samples, ({ set }) => set).values()) {
+    if (group.some((sample) => aside.has(sample))) continue;
+    // A set that is one long file can only be split by its pages.
+    const isOneFile = group.every(({ path }) => path === group[0].path);
+    const units = group.map((sample) => ({
+      sample,
+      label: '',
+      path: isOneFile ? `${sample.path}#${sample.page}` : sample.path,
+    }));
+    for (const { sample } of setAside(units, seed).validation) aside.add(sample);
+  }
+  return { training: samples.filter((sample) => !aside.has(sample)), validation: [...aside] };
 }

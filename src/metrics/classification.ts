@@ -16,8 +16,11 @@ export function softmaxOf(logits: ArrayLike<number>): number[] {
   return powers.map((power) => power / total);
 }
 
-export function indexOfLargest(values: readonly number[]): number {
-  return values.reduce((best, value, index) => (value > values[best] ? index : best), 0);
+export function indexOfLargest(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++)
+    if (values[index] > values[best]) best = index;
+  return best;
 }
 
 /** Counts predictions as they come. */

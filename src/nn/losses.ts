@@ -1,5 +1,6 @@
 import { floats, type FloatArray } from '../tensor/array.js';
-import { logSoftmax, softplus } from '../tensor/ops/activation.js';
+import { exp, log, logSoftmax, softplus } from '../tensor/ops/activation.js';
+import { max } from '../tensor/ops/reduction.js';
 import { fixed } from '../tensor/shape.js';
 import type { Tensor } from '../tensor/tensor.js';
 
@@ -19,4 +20,20 @@ export function oneHot(indices: readonly number[], classes: number): FloatArray 
 /** For each logit on its own, against a probability. */
 export function binaryCrossEntropy(logits: Tensor, targets: Tensor): Tensor {
   return softplus(logits).sub(logits.mul(targets));
+}
+
+/**
+ * For each row, minus the log of the probability that it is any of its `allowed` classes, which are
+ * 1 where the others are 0. With one allowed, that is its cross-entropy. Returns [samples, 1].
+ */
+export function allowedCrossEntropy(logits: Tensor, allowed: Tensor): Tensor {
+  const logs = logSoftmax(logits).add(allowed.sub(1).mul(1e30));
+  const peaks = max(logs, [1], true);
+  return log(exp(logs.sub(peaks)).sum([1], true))
+    .add(peaks)
+    .mul(-1);
+}
+
+export function totalOf(terms: Readonly<Record<string, Tensor>>): Tensor {
+  return Object.values(terms).reduce((sum, term) => sum.add(term));
 }

@@ -1,6 +1,7 @@
 // What can be done with any model or data set, handed on to its task.
 import { lstatSync } from 'node:fs';
 import { z } from 'zod';
+import { holdsEntityLabels } from '../datasets/entities/listing.js';
 import { holdsObjectLabels } from '../datasets/objects/listing.js';
 import { groupBy, type SplitName } from '../datasets/split.js';
 import { writeAtomically } from '../system/atomic-write.js';
@@ -12,18 +13,36 @@ import { classifierGraph } from './classify/graph.js';
 import { checkObjects } from './detect/check.js';
 import { evaluateDetector, type DetectionEvaluation } from './detect/evaluate.js';
 import { detectorGraph } from './detect/graph.js';
-import { taskOf, type ModelTask } from './model-task.js';
-import { commonOptionsSchema, parseOptions, type CommonOptions } from './options.js';
+import { checkEntities } from './extract/check.js';
+import { evaluateExtractor, type ExtractionEvaluation } from './extract/evaluate.js';
+import { extractorGraph } from './extract/model.js';
+import { MODEL_TASKS, taskOf, type ModelTask } from './model-task.js';
+import {
+  commonOptionsSchema,
+  evaluateOptionsSchema,
+  parseOptions,
+  type EvaluateOptions,
+} from './options.js';
 
-/** The task of the model tells which it is: only a classifier has an `accuracy`. */
-export type Evaluation =
-  (ClassEvaluation & { map?: undefined }) | (DetectionEvaluation & { accuracy?: undefined });
+type Evaluations = ClassEvaluation | DetectionEvaluation | ExtractionEvaluation;
+type Lacking<T> = T extends unknown
+  ? T &
+      Partial<
+        Record<
+          Exclude<keyof (ClassEvaluation & DetectionEvaluation & ExtractionEvaluation), keyof T>,
+          undefined
+        >
+      >
+  : never;
+
+/** The scores of the model's task. Those of the other tasks are `undefined`. */
+export type Evaluation = Lacking<Evaluations>;
 
 export interface DataReport {
   task: ModelTask;
-  /** The pages that can be used. */
+  /** The pages that can be used, or for extraction the documents. */
   samples: number;
-  /** How many pages each class has, or for detection how many objects. */
+  /** How many pages each class has, or how many objects, entities or values. */
   classes: Record<string, number>;
   splits: Partial<Record<SplitName, number>>;
   /** One line for each bad sample, with its name and the cause. */
@@ -33,28 +52,42 @@ export interface DataReport {
 const TASKS = {
   classify: { evaluate: evaluateClassifier, check: checkClasses, graph: classifierGraph },
   detect: { evaluate: evaluateDetector, check: checkObjects, graph: detectorGraph },
+  extract: { evaluate: evaluateExtractor, check: checkEntities, graph: extractorGraph },
 };
 
 /** Scores a model on labelled pages: their test part if they have one. */
 export async function evaluate(
   model: string,
   data: string | readonly string[],
-  options: CommonOptions = {},
+  options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const parsed = parseOptions(commonOptionsSchema, options);
+  const parsed = parseOptions(evaluateOptionsSchema, options);
   const files = await locateModel(model, parsed.onProgress);
-  return TASKS[await taskOf(files)].evaluate(files, [data].flat(), parsed);
+  const task = await taskOf(files);
+  if (parsed.words && task !== 'extract')
+    throw new UsageError(`--words is for an extractor, and ${model} is none`);
+  return TASKS[task].evaluate(files, [data].flat(), parsed);
+}
+
+const checkOptionsSchema = commonOptionsSchema.extend({
+  /** Found from the data, by default. FUNSD is taken for its entities, and not its word boxes. */
+  task: z.enum(MODEL_TASKS).optional(),
+});
+
+export type CheckOptions = z.infer<typeof checkOptionsSchema>;
+
+async function taskOfData(paths: readonly string[]): Promise<ModelTask> {
+  if ((await Promise.all(paths.map(holdsEntityLabels))).includes(true)) return 'extract';
+  return (await Promise.all(paths.map(holdsObjectLabels))).includes(true) ? 'detect' : 'classify';
 }
 
 /** Reads every sample of a data set, and tells what it holds and what is wrong. */
 export async function check(
   data: string | readonly string[],
-  options: CommonOptions = {},
+  options: CheckOptions = {},
 ): Promise<DataReport> {
-  const [paths, parsed] = [[data].flat(), parseOptions(commonOptionsSchema, options)];
-  const task = (await Promise.all(paths.map(holdsObjectLabels))).includes(true)
-    ? 'detect'
-    : 'classify';
+  const [paths, parsed] = [[data].flat(), parseOptions(checkOptionsSchema, options)];
+  const task = parsed.task ?? (await taskOfData(paths));
   const { pages, labels, problems } = await TASKS[task].check(paths, parsed);
   const count = (keys: string[]): Record<string, number> =>
     Object.fromEntries([...groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length]));

@@ -7,6 +7,7 @@ import type { Trainable } from '../nn/adamw.js';
 import type { Statistic } from '../nn/backpropagation.js';
 import type { Precision } from '../nn/int8.js';
 import type { Module } from '../nn/module.js';
+import type { Parameter } from '../nn/parameter.js';
 import type { Schedule } from '../nn/schedule.js';
 import type { ProgressListener } from '../system/progress.js';
 import type { EncodeOptions } from '../tensor/onnx.js';
@@ -40,6 +41,10 @@ export const jobSettingsSchema = z.strictObject({
   detector: z.enum(DETECTOR_KINDS).optional(),
   /** Has a detector see every page in black and white, which suits archival ones. */
   binarize: z.boolean().optional(),
+  /** The ResNet that a text encoder gets as DocFormer's eyes, or `none`. */
+  vision: z.string().optional(),
+  /** Has an extractor whose labels come with words learn from OCR's words too. */
+  ocr: z.boolean().optional(),
 });
 
 export type JobSettings = z.infer<typeof jobSettingsSchema>;
@@ -115,6 +120,17 @@ export interface TrainingJob {
   /** Scores the model's present weights on the validation part. */
   validate(): Promise<Validation>;
   close?(): Promise<void>;
+}
+
+/** The stored tensors that training changes. */
+export function liveTensors({
+  trainables,
+  statistics = [],
+}: Pick<TrainingJob, 'trainables' | 'statistics'>): Parameter[] {
+  return [
+    ...trainables.map(({ parameter }) => parameter),
+    ...statistics.map(({ stored }) => stored),
+  ];
 }
 
 export function validationOf({

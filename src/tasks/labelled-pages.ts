@@ -30,6 +30,8 @@ export interface ReadOptions extends OpenOptions {
 export interface Visited<File, T> {
   pages: { sample: OnePage<File>; value: T }[];
   problems: string[];
+  /** The files that those problems are in. */
+  failed: File[];
 }
 
 /** What a data set holds. `labels` has one entry for each thing that is labelled. */
@@ -52,7 +54,7 @@ export function nothingToScore(data: readonly string[], problems: readonly strin
 }
 
 /** Names, sizes and labels, but not folders: the data may move between a run and its resumption. */
-export function fingerprintOf<Page extends OnePage<Listed>>(
+export function fingerprintOf<Page extends Listed>(
   { training, validation }: Split<Page>,
   labelsOf: (page: Page) => unknown,
 ): string {
@@ -68,7 +70,7 @@ async function visitFile<File extends Listed, T>(
   visit: Visitor<File, T>,
   options: OpenOptions,
 ): Promise<Visited<File, T>> {
-  const visited: Visited<File, T> = { pages: [], problems: [] };
+  const visited: Visited<File, T> = { pages: [], problems: [], failed: [] };
   try {
     const document = await openDocument(file.path, options);
     for (let page = file.page ?? 1; page <= (file.page ?? document.pageCount); page++) {
@@ -84,7 +86,7 @@ async function visitFile<File extends Listed, T>(
   } catch (error) {
     visited.problems.push(`${file.path}: ${causeOf(error)}`);
   }
-  return visited;
+  return { ...visited, failed: visited.problems.length > 0 ? [file] : [] };
 }
 
 /** Calls `visit` on every listed page. A page that cannot be read is named among the problems. */
@@ -104,6 +106,7 @@ export async function visitPages<File extends Listed, T>(
   return {
     pages: parts.flatMap((part) => part.pages),
     problems: parts.flatMap((part) => part.problems),
+    failed: parts.flatMap((part) => part.failed),
   };
 }
 

@@ -2,7 +2,7 @@ import { InputError } from '../system/errors.js';
 import type { ModelFiles } from '../weights/locate.js';
 import { readWeightNames } from '../weights/model-folder.js';
 
-const MODEL_TASKS = ['classify', 'detect'] as const;
+export const MODEL_TASKS = ['classify', 'detect', 'extract'] as const;
 export type ModelTask = (typeof MODEL_TASKS)[number];
 
 /** What a model is for. Another project's bare weight file is known by the names of its tensors. */
@@ -13,5 +13,7 @@ export async function taskOf({ name, task, config, weightsPath }: ModelFiles): P
   }
   const known = MODEL_TASKS.find((candidate) => candidate === task);
   if (known) return known;
-  throw new InputError(`${name}: it is a model for "${task}", not a classifier or a detector`);
+  throw new InputError(
+    `${name}: it is a model for "${task}", not a classifier, a detector or an extractor`,
+  );
 }

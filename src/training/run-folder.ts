@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { removePartials, writeAtomically } from '../system/atomic-write.js';
-import type { TrainingJob, Validation } from '../tasks/job.js';
+import { liveTensors, type TrainingJob, type Validation } from '../tasks/job.js';
 import type { FloatArray } from '../tensor/array.js';
 import { weightsOf } from '../weights/assign.js';
 import { writeModelFolder, type Weights } from '../weights/model-folder.js';
@@ -71,12 +71,8 @@ export class RunFolder {
 
   /** Keeps a copy of the present weights, for the next save to write. */
   markBest(pictures?: Validation['pictures']): void {
-    const { model, trainables, statistics = [] } = this.job;
-    const changing = new Set([
-      ...trainables.map(({ parameter }) => parameter.value),
-      ...statistics.map(({ stored }) => stored.value),
-    ]);
-    this.unsavedBest = weightsOf(model);
+    const changing = new Set(liveTensors(this.job).map(({ value }) => value));
+    this.unsavedBest = weightsOf(this.job.model);
     for (const [name, value] of this.unsavedBest) {
       if (changing.has(value)) this.unsavedBest.set(name, { ...value, data: value.data.slice() });
     }

@@ -2,12 +2,25 @@ import { z } from 'zod';
 import { UsageError } from '../system/errors.js';
 import { prepareClassifyJob } from '../tasks/classify/prepare.js';
 import { prepareDetectJob } from '../tasks/detect/prepare.js';
+import { prepareExtractJob } from '../tasks/extract/prepare.js';
 import { jobSettingsSchema } from '../tasks/job.js';
 import { commonOptionsSchema, parseOptions } from '../tasks/options.js';
 import { runTraining } from './loop.js';
 import { planRun } from './run-settings.js';
 
-const PREPARERS = { classify: prepareClassifyJob, detect: prepareDetectJob };
+const PREPARERS = {
+  classify: prepareClassifyJob,
+  detect: prepareDetectJob,
+  extract: prepareExtractJob,
+};
+
+/** The settings that only some tasks have. */
+const OWN_SETTINGS = {
+  detector: ['detect'],
+  binarize: ['detect'],
+  vision: ['classify', 'extract'],
+  ocr: ['extract'],
+};
 
 export type TrainingTask = keyof typeof PREPARERS;
 
@@ -48,7 +61,7 @@ export async function train(
   if (!Object.hasOwn(PREPARERS, task)) {
     throw new UsageError(`there is no task "${task}": give ${Object.keys(PREPARERS).join(', ')}`);
   }
-  const { threads, password, onProgress, onProblem, ...parsed } = parseOptions(
+  const { threads, password, languages, onProgress, onProblem, ...parsed } = parseOptions(
     trainOptionsSchema,
     options,
   );
@@ -56,13 +69,17 @@ export async function train(
   const given = Object.fromEntries(
     Object.entries(options).filter(([key]) => key in jobSettingsSchema.shape),
   );
+  for (const [name, tasks] of Object.entries(OWN_SETTINGS)) {
+    if (given[name] !== undefined && !tasks.includes(task))
+      throw new UsageError(`--${name} is for ${tasks.join(' and ')}, not for ${task}`);
+  }
   const { out, settings, claim } = await planRun(task, given, parsed);
 
   const problems: string[] = [];
   const job = await PREPARERS[task](
     [data].flat(),
     settings,
-    { threads, password, onProgress },
+    { threads, password, languages, onProgress },
     (problem) => {
       problems.push(problem);
       onProblem?.(problem);

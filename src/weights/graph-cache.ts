@@ -1,10 +1,10 @@
 // Keeps each model's int8 graph on the disk, so that it is quantised once.
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Precision } from '../nn/int8.js';
 import { writeAtomically } from '../system/atomic-write.js';
+import { cacheFolder, dropOldest, makePrivateFolder } from '../system/cache.js';
 import { formatJson, packageVersion, readJson } from '../system/files.js';
 import { SessionPool } from '../tensor/session-pool.js';
 import type { SessionOptions } from '../tensor/session.js';
@@ -27,11 +27,6 @@ export interface GraphOptions extends SessionOptions {
   portable?: boolean;
 }
 
-function cacheFolder(): string {
-  const { PAGEWISE_CACHE, XDG_CACHE_HOME } = process.env;
-  return PAGEWISE_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'pagewise');
-}
-
 async function keyOf({ weightsPath, config, preprocessor }: ModelFiles): Promise<string> {
   const { size, mtimeMs, ctimeMs } = await stat(weightsPath);
   const file = [await realpath(weightsPath), size, mtimeMs, ctimeMs];
@@ -39,27 +34,15 @@ async function keyOf({ weightsPath, config, preprocessor }: ModelFiles): Promise
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
 }
 
-async function dropOldest(folder: string): Promise<void> {
-  const paths = (await readdir(folder))
-    .filter((name) => ENTRY.test(name))
-    .map((name) => join(folder, name));
-  const entries = await Promise.all(paths.map(async (path) => ({ path, ...(await stat(path)) })));
-  let total = 0;
-  for (const { path, size } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
-    total += size;
-    if (total > CACHE_BYTES) await Promise.all([rm(path), rm(`${path}.json`)]);
-  }
-}
-
 async function store(
   folder: string,
   path: string,
   { bytes, config }: Graph<unknown>,
 ): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makePrivateFolder(folder);
   await writeAtomically(path, bytes);
   await writeAtomically(`${path}.json`, formatJson(config));
-  await dropOldest(folder);
+  await dropOldest(folder, ENTRY, CACHE_BYTES);
 }
 
 /** Opens the cached graph of a model, or builds it. A damaged or read-only cache costs only time. */

@@ -1,12 +1,12 @@
 // The box head of Fast R-CNN, in the stages of Cascade R-CNN (Cai and Vasconcelos, arXiv 1712.00726).
 import { Linear } from '../../nn/layers.js';
+import { allowedCrossEntropy } from '../../nn/losses.js';
 import { Module } from '../../nn/module.js';
 import { normal } from '../../nn/parameter.js';
-import { abs, exp, log, logSoftmax, relu } from '../../tensor/ops/activation.js';
-import { detach, maximum, scaleGradient } from '../../tensor/ops/arithmetic.js';
+import { abs, relu } from '../../tensor/ops/activation.js';
+import { maximum, scaleGradient } from '../../tensor/ops/arithmetic.js';
 import { gather, indicators, nonZero, sizeAsFloat } from '../../tensor/ops/indexing.js';
 import { concat } from '../../tensor/ops/layout.js';
-import { max } from '../../tensor/ops/reduction.js';
 import { floatList } from '../../tensor/sources.js';
 import type { Tensor } from '../../tensor/tensor.js';
 import type { DetectorArchitecture } from './architecture.js';
@@ -77,9 +77,6 @@ export class BoxStage extends Module {
     // A box on no labelled object is background, or of a class that this page's set does not label.
     const unlabelled = concat([targets.known.mul(-1).add(1), floatList([1])], 0);
     const allowed = truth.add(isObject.mul(-1).add(1).reshape([count, 1]).mul(unlabelled));
-    const logs = logSoftmax(logits).add(allowed.sub(1).mul(1e30));
-    const peaks = detach(max(logs, [1], true));
-    const likelihoods = log(exp(logs.sub(peaks)).sum([1], true)).add(peaks);
 
     const rows = nonZero(isObject);
     const wanted = encodeBoxes(
@@ -91,6 +88,9 @@ export class BoxStage extends Module {
     const own =
       deltas.shape[1] === 1 ? errors : errors.mul(gather(truth, rows).slice(1, 0, this.classes));
     const total = maximum(sizeAsFloat(count), 1);
-    return { class: likelihoods.sum().div(total).mul(-1), box: own.sum().div(total) };
+    return {
+      class: allowedCrossEntropy(logits, allowed).sum().div(total),
+      box: own.sum().div(total),
+    };
   }
 }

@@ -5,6 +5,7 @@ import { ClassTally, type ClassScores } from '../../metrics/classification.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { nothingToScore, visitPages } from '../labelled-pages.js';
 import type { CommonOptions } from '../options.js';
+import { withWordCache } from '../word-cache.js';
 import { withoutRepeats } from './pages.js';
 import { ClassPredictor } from './predictor.js';
 
@@ -37,7 +38,15 @@ export async function evaluateClassifier(
         `${path}${more.length > 0 ? ` and ${more.length} more` : ''}: ${describeStranger(label, labels)}`,
     );
     const { pages, problems: unread } = withoutRepeats(
-      await visitPages(files, 'Scoring', (page) => predictor.logits(page), options),
+      await withWordCache(options, (cache) =>
+        visitPages(
+          files,
+          'Scoring',
+          (page, { path }) =>
+            predictor.logits(page, predictor.reads ? cache.wordsOf(page, path) : undefined),
+          options,
+        ),
+      ),
     );
     const problems = [...listing.problems, ...unknown, ...unread];
     if (pages.length === 0) throw nothingToScore(data, problems);

@@ -4,15 +4,19 @@ import { encodeOnnx } from '../../tensor/onnx.js';
 import { fusedForm } from '../../tensor/session.js';
 import type { Graph, GraphOptions } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
+import { isDocFormer } from '../docformer/config.js';
 import { samplePages } from '../sample-pages.js';
 import { loadClassifier, planInt8, type ClassifierConfig } from './model.js';
 import { pixelsInput, renderingSide } from './inputs.js';
+import { textClassifierGraph, type TextClassifierConfig } from './text-model.js';
 
-/** A classifier as ONNX, from `pixels` to `logits`. */
+/** A classifier as ONNX, from a page to `logits`. */
 export async function classifierGraph(
   files: ModelFiles,
-  { precision, portable, threads }: GraphOptions,
-): Promise<Graph<ClassifierConfig>> {
+  options: GraphOptions,
+): Promise<Graph<ClassifierConfig | TextClassifierConfig>> {
+  if (isDocFormer(files.config)) return textClassifierGraph(files, options);
+  const { precision, portable, threads } = options;
   const model = await loadClassifier(files);
   const { network, config } = model;
   const { labels, preprocessing } = config;

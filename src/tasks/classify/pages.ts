@@ -8,7 +8,7 @@ export type LabelledPage = OnePage<LabelledFile>;
 export function withoutRepeats<T>({
   pages,
   problems,
-}: Visited<LabelledFile, T>): Visited<LabelledFile, T> {
+}: Visited<LabelledFile, T>): Omit<Visited<LabelledFile, T>, 'failed'> {
   const seen = new Map<string, LabelledPage>();
   const kept = pages.filter(({ sample }) => {
     const key = `${sample.page}:${resolve(sample.path)}`;

@@ -1,12 +1,15 @@
 import { indexOfLargest, softmaxOf } from '../../metrics/classification.js';
 import { InputError } from '../../system/errors.js';
 import type { SessionPool } from '../../tensor/session-pool.js';
+import type { Feeds } from '../../tensor/session.js';
 import { openGraph, type Graph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
+import type { PageWords } from '../docformer/text-page.js';
 import type { CommonOptions } from '../options.js';
 import type { UprightPage } from '../upright-page.js';
 import { pageFeeds, renderingSide } from './inputs.js';
 import type { ClassifierConfig } from './model.js';
+import type { TextClassifierConfig } from './text-model.js';
 
 export interface PageClass {
   label: string;
@@ -14,12 +17,41 @@ export interface PageClass {
   score: number;
 }
 
+type Config = ClassifierConfig | TextClassifierConfig;
+type Feeder = (page: UprightPage, words?: Promise<PageWords>) => Promise<Feeds>;
+
+function pixelFeeder({ preprocessing }: ClassifierConfig, isExact: boolean): Feeder {
+  return async (page) =>
+    pageFeeds(await page.render(renderingSide(preprocessing), isExact), preprocessing);
+}
+
+async function wordFeeder(config: TextClassifierConfig): Promise<Feeder> {
+  const [{ PageEncoder }, { textPageOf }, { checkSpelling }] = await Promise.all([
+    import('../docformer/windows.js'),
+    import('../docformer/text-page.js'),
+    import('../docformer/spelling.js'),
+  ]);
+  const encoder = new PageEncoder(config);
+  return async (upright, words) => {
+    const page = textPageOf(
+      await (words as Promise<PageWords>),
+      upright.page,
+      await upright.turns(),
+    );
+    checkSpelling(page.words, encoder.tokenizer);
+    return encoder.firstWindow({
+      ...page,
+      raster: config.architecture.vision ? await upright.render() : undefined,
+    });
+  };
+}
+
 /** A classifier that is ready to run. */
 export class ClassPredictor {
   private constructor(
     private readonly session: SessionPool<'logits'>,
-    readonly config: ClassifierConfig,
-    private readonly isExact: boolean,
+    readonly config: Config,
+    private readonly feedsOf: Feeder,
   ) {}
 
   static async open(
@@ -27,28 +59,33 @@ export class ClassPredictor {
     { precision = 'int8', threads }: CommonOptions,
   ): Promise<ClassPredictor> {
     // A cached graph needs none of the model's code.
-    const build = async (): Promise<Graph<ClassifierConfig>> =>
+    const build = async (): Promise<Graph<Config>> =>
       (await import('./graph.js')).classifierGraph(files, { precision, threads });
-    const { session, config } = await openGraph<'logits', ClassifierConfig>(files, build, {
+    const { session, config } = await openGraph<'logits', Config>(files, build, {
       precision,
       threads,
     });
-    return new ClassPredictor(session, config, precision === 'fp32');
+    const feeder =
+      'vocabulary' in config ? await wordFeeder(config) : pixelFeeder(config, precision === 'fp32');
+    return new ClassPredictor(session, config, feeder);
+  }
+
+  /** Whether it must be given a page's words. */
+  get reads(): boolean {
+    return 'vocabulary' in this.config;
   }
 
   /** One page a run: int8 scales its input by the whole run's range, so others would sway it. */
-  async logits(page: UprightPage): Promise<Float32Array> {
-    const { preprocessing } = this.config;
-    const raster = await page.render(renderingSide(preprocessing), this.isExact);
-    const { data } = (await this.session.run(pageFeeds(raster, preprocessing))).logits;
+  async logits(page: UprightPage, words?: Promise<PageWords>): Promise<Float32Array> {
+    const { data } = (await this.session.run(await this.feedsOf(page, words))).logits;
     if (data.every(Number.isFinite)) return data;
     throw new InputError('the model gives no finite score: its weights are damaged');
   }
 
-  async predict(page: UprightPage): Promise<PageClass> {
-    const probabilities = softmaxOf(await this.logits(page));
+  async predict(page: UprightPage, words?: Promise<PageWords>): Promise<PageClass> {
+    const probabilities = softmaxOf(await this.logits(page, words));
     const best = indexOfLargest(probabilities);
-    return { label: this.config.labels[best], score: Number(probabilities[best].toFixed(6)) };
+    return { label: this.config.labels[best], score: probabilities[best] };
   }
 
   async close(): Promise<void> {

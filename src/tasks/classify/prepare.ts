@@ -1,77 +1,35 @@
-import { labelKey, type ClassListing } from '../../datasets/classes/labels.js';
-import { listClasses } from '../../datasets/classes/listing.js';
-import { groupBy, setAside, type Split } from '../../datasets/split.js';
-import { InputError, UsageError } from '../../system/errors.js';
+import type { ClassListing } from '../../datasets/classes/labels.js';
+import { DIT_PRESETS } from '../../models/dit/architecture.js';
+import { DOCFORMER_PRESETS } from '../../models/docformer/architecture.js';
+import { UsageError } from '../../system/errors.js';
 import { builtInPath, locateModel } from '../../weights/locate.js';
+import { textRecipe } from '../docformer/recipes.js';
+import { checkSpelling } from '../docformer/spelling.js';
+import { readsText, startingEncoder } from '../docformer/start.js';
+import { textPageOf } from '../docformer/text-page.js';
+import { PageEncoder } from '../docformer/windows.js';
 import { describeStart, withSettings, type JobSettings, type TrainingJob } from '../job.js';
-import { describePage, PageStore } from '../labelled-pages.js';
+import { PageStore, visitPages } from '../labelled-pages.js';
 import type { CommonOptions } from '../options.js';
+import { withWordCache } from '../word-cache.js';
+import { divide, listForTraining, type Reporter } from './division.js';
 import { renderingSide } from './inputs.js';
 import { classifyJob } from './job.js';
 import { loadClassifier, presetClassifier } from './model.js';
-import { usablePages, type LabelledPage } from './pages.js';
+import { usablePages, withoutRepeats } from './pages.js';
 import { classifyRecipe } from './recipes.js';
+import { textClassifyJob } from './text-job.js';
 
-const MAX_CLASSES = 2000;
-
-/** The files to train and validate on. A test part is never opened. */
-async function listForTraining(data: readonly string[], val?: string): Promise<ClassListing> {
-  const { files, problems } = await listClasses(data);
-  const given = val === undefined ? { files: [], problems: [] } : await listClasses([val]);
-  const hasPart = given.files.some(({ split }) => split === 'validation');
-  const validation = given.files.filter(({ split }) => !hasPart || split === 'validation');
-  const spellings = new Map(files.map(({ label }) => [labelKey(label), label]));
-  if (spellings.size > MAX_CLASSES) {
-    throw new InputError(
-      `${data.join(', ')}: ${spellings.size} classes are over the limit of ${MAX_CLASSES}`,
-    );
-  }
-  return {
-    files: [
-      // These come first: of a page that is listed twice, the first entry counts.
-      ...validation.map((file) => ({
-        ...file,
-        label: spellings.get(labelKey(file.label)) ?? file.label,
-        split: 'validation' as const,
-      })),
-      ...files.filter(({ split }) => split === 'validation' && val === undefined),
-      ...files.filter(({ split = 'train' }) => split === 'train'),
-    ],
-    problems: [...problems, ...given.problems],
-  };
-}
-
-function splitPages(pages: LabelledPage[], seed: number): Split<LabelledPage> {
-  const validation = pages.filter(({ split }) => split === 'validation');
-  if (validation.length > 0)
-    return { validation, training: pages.filter(({ split }) => split !== 'validation') };
-  // A class that is one long file can only be split by its pages.
-  const units = [...groupBy(pages, ({ label }) => label)].flatMap(([label, group]) => {
-    const isOneFile = group.every(({ path }) => path === group[0].path);
-    return group.map((page) => ({
-      label,
-      page,
-      path: isOneFile ? `${page.path}#${page.page}` : page.path,
-    }));
-  });
-  const split = setAside(units, seed);
-  return {
-    training: split.training.map(({ page }) => page),
-    validation: split.validation.map(({ page }) => page),
-  };
-}
-
-/** Checks the data, names each bad sample to `onProblem`, and makes a job of the rest. */
-export async function prepareClassifyJob(
+async function prepareOnDit(
+  from: string,
   data: readonly string[],
+  listing: ClassListing,
   settings: JobSettings,
   options: CommonOptions,
-  onProblem: (problem: string) => void,
+  onProblem: Reporter,
 ): Promise<TrainingJob> {
-  const { from = builtInPath('classifier'), seed, precision } = settings;
-  if (settings.detector || settings.binarize)
-    throw new UsageError('--detector and --binarize are for the task detect');
-  const listing = await listForTraining(data, settings.val);
+  const { seed, precision } = settings;
+  if (settings.vision) throw new UsageError(`--vision is for a text encoder, and ${from} is none`);
   const preset = presetClassifier(from, seed);
   const start = preset ?? (await loadClassifier(await locateModel(from, options.onProgress)));
   const { architecture, preprocessing } = start.config;
@@ -82,34 +40,69 @@ export async function prepareClassifyJob(
   const store = new PageStore((page) => page.render(renderingSide(preprocessing)), options);
   const { pages, problems } = await usablePages(listing, store);
   problems.forEach((problem) => onProblem(problem));
-  const split = splitPages(pages, seed);
-  const { training } = split;
-  const labels = [...new Set(training.map(({ label }) => label))].sort();
-  const validation = split.validation.filter((page) => {
-    if (labels.includes(page.label)) return true;
-    onProblem(`${describePage(page)}: no training page has its class, "${page.label}"`);
-    return false;
-  });
-  if (labels.length < 2) {
-    throw new InputError(
-      `${data.join(', ')}: training needs pages of two classes or more, and found ${labels.length}`,
-    );
-  }
-  if (validation.length === 0) {
-    throw new InputError(
-      `${data.join(', ')}: no page is left to validate on: add pages, or give --val`,
-    );
-  }
-
+  const divided = divide(data, pages, seed, onProblem);
   const recipe = withSettings(
-    classifyRecipe(settings.recipe, architecture, training.length, !preset),
+    classifyRecipe(settings.recipe, architecture, divided.training.length, !preset),
     settings,
   );
-  const job = await classifyJob(start, { labels, training, validation, store }, recipe, {
-    ...options,
-    seed,
-    precision,
-  });
+  return classifyJob(start, { ...divided, store }, recipe, { ...options, seed, precision });
+}
+
+async function prepareOnDocFormer(
+  from: string,
+  data: readonly string[],
+  listing: ClassListing,
+  settings: JobSettings,
+  options: CommonOptions,
+  onProblem: Reporter,
+): Promise<TrainingJob> {
+  const start = await startingEncoder(from, settings, options.onProgress);
+  const { tokenizer } = new PageEncoder(start.config);
+  const { pages, problems } = withoutRepeats(
+    await withWordCache(options, (cache) =>
+      visitPages(
+        listing.files,
+        'Reading the words',
+        async (upright, { path }) => {
+          const page = textPageOf(
+            await cache.wordsOf(upright, path),
+            upright.page,
+            await upright.turns(),
+          );
+          checkSpelling(page.words, tokenizer);
+          return page;
+        },
+        options,
+      ),
+    ),
+  );
+  for (const problem of [...listing.problems, ...problems]) onProblem(problem);
+  const texts = new Map(pages.map(({ sample, value }) => [sample, value]));
+  const divided = divide(data, [...texts.keys()], settings.seed, onProblem);
+  const recipe = textRecipe(start, divided.training.length, settings);
+  return textClassifyJob(start, { ...divided, texts }, recipe, { ...options, seed: settings.seed });
+}
+
+/** Checks the data, names each bad sample to `onProblem`, and makes a job of the rest. */
+export async function prepareClassifyJob(
+  data: readonly string[],
+  settings: JobSettings,
+  options: CommonOptions,
+  onProblem: Reporter,
+): Promise<TrainingJob> {
+  const { from = builtInPath('classifier') } = settings;
+  const listing = await listForTraining(data, settings.val);
+  const isText =
+    DOCFORMER_PRESETS.has(from) ||
+    (!DIT_PRESETS.has(from) && readsText(await locateModel(from, options.onProgress)));
+  const job = await (isText ? prepareOnDocFormer : prepareOnDit)(
+    from,
+    data,
+    listing,
+    settings,
+    options,
+    onProblem,
+  );
   job.provenance.push(describeStart(from, settings));
   return job;
 }

@@ -11,11 +11,11 @@ import { scoreDetections, type JudgedPage } from '../../metrics/detection.js';
 import { targetFeeds, targetInputs } from '../../models/rcnn/targets.js';
 import { trainablesOf } from '../../models/rcnn/trainables.js';
 import { int8Forms } from '../../nn/int8.js';
+import { totalOf } from '../../nn/losses.js';
 import { mapAhead } from '../../system/pipeline.js';
 import { Random } from '../../tensor/random.js';
 import { fusedForm, Session, type Feeds } from '../../tensor/session.js';
-import type { Tensor } from '../../tensor/tensor.js';
-import type { JobOptions, TrainingJob, Validation } from '../job.js';
+import { liveTensors, type JobOptions, type TrainingJob, type Validation } from '../job.js';
 import { fingerprintOf, type PageStore } from '../labelled-pages.js';
 import { findingsOf, reframe, type DetectorOutputs, type Finding } from './findings.js';
 import { paddedSize, pageFeeds } from './inputs.js';
@@ -42,9 +42,6 @@ export function balancedEpoch(training: readonly ObjectPage[]): ObjectPage[] {
     return Array<ObjectPage[]>(repeats).fill(pages).flat();
   });
 }
-
-const total = (terms: Record<string, Tensor>): Tensor =>
-  Object.values(terms).reduce((sum, term) => sum.add(term));
 
 /** Trains `model` in place. */
 export async function detectJob(
@@ -96,12 +93,9 @@ export async function detectJob(
     boxes,
     scores,
     classes,
-    loss: total(network.losses(features, targets, recipe.proposalSampling)),
+    loss: totalOf(network.losses(features, targets, recipe.proposalSampling)),
   };
-  const live = [
-    ...trainables.map(({ parameter }) => parameter),
-    ...statistics.map(({ stored }) => stored),
-  ];
+  const live = liveTensors({ trainables, statistics });
   // Compiled when first needed, by which time a resumed run has its frozen weights back.
   let inference: Session<keyof typeof outputs> | undefined;
 
@@ -153,7 +147,7 @@ export async function detectJob(
     provenance: [],
     recipe,
     trainables,
-    loss: total(terms),
+    loss: totalOf(terms),
     terms,
     statistics,
     substitute,

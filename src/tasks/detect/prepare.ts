@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
-import type { ObjectListing, ObjectPage } from '../../datasets/objects/labels.js';
+import type { ObjectListing } from '../../datasets/objects/labels.js';
 import { listObjects } from '../../datasets/objects/listing.js';
-import { groupBy, setAside, type Split } from '../../datasets/split.js';
+import { splitSets, withValidation } from '../../datasets/split.js';
 import { InputError, UsageError } from '../../system/errors.js';
 import { describeStart, withSettings, type JobSettings, type TrainingJob } from '../job.js';
 import { PageStore } from '../labelled-pages.js';
@@ -21,45 +20,13 @@ async function listForTraining(
   options: CommonOptions,
 ): Promise<ObjectListing> {
   const { pages, labels, problems } = await listObjects(data, options);
-  const usable = pages.filter(({ split }) => split !== 'test');
-  if (val === undefined) return { pages: usable, labels, problems };
-  const given = await listObjects([val], options);
-  const hasPart = given.pages.some(({ split }) => split === 'validation');
-  const chosen = inLabels(
-    given.pages.filter(({ split }) => !hasPart || split === 'validation'),
-    labels,
-  );
-  const keyOf = ({ path, page }: ObjectPage): string => `${page}:${resolve(path)}`;
-  const taken = new Set(chosen.pages.map(keyOf));
+  const given = val === undefined ? undefined : await listObjects([val], options);
+  const validating = given && inLabels(given.pages, labels);
   return {
-    pages: [
-      ...chosen.pages.map((page) => ({ ...page, split: 'validation' as const })),
-      ...usable.filter((page) => page.split !== 'validation' && !taken.has(keyOf(page))),
-    ],
+    pages: withValidation(pages, validating?.pages),
     labels,
-    problems: [...problems, ...given.problems, ...chosen.problems],
+    problems: [...problems, ...(given?.problems ?? []), ...(validating?.problems ?? [])],
   };
-}
-
-/** Each set gives its own validation part, or has an eighth of its files set aside. */
-export function splitSets(
-  pages: readonly ObjectPage[],
-  seed: number,
-  hasVal = false,
-): Split<ObjectPage> {
-  const aside = new Set(pages.filter(({ split }) => split === 'validation'));
-  for (const group of hasVal ? [] : groupBy(pages, ({ set }) => set).values()) {
-    if (group.some((page) => aside.has(page))) continue;
-    // A set that is one long file can only be split by its pages.
-    const isOneFile = group.every(({ path }) => path === group[0].path);
-    const units = group.map((page) => ({
-      page,
-      label: '',
-      path: isOneFile ? `${page.path}#${page.page}` : page.path,
-    }));
-    for (const { page } of setAside(units, seed).validation) aside.add(page);
-  }
-  return { training: pages.filter((page) => !aside.has(page)), validation: [...aside] };
 }
 
 /** Checks the data, names each bad sample to `onProblem`, and makes a job of the rest. */

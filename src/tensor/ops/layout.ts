@@ -66,7 +66,9 @@ export function slice(x: Tensor, given: number, start: Dim, end?: Dim): Tensor {
 export function pad(x: Tensor, given: number, before: Dim, after: Dim): Tensor {
   const axis = axisOf(x, given);
   const end = plus(before, x.shape[axis]);
-  return operation('Pad', [x, shapeTensor([before, after]), undefined, integerList([axis])], {
+  // Every axis is listed: ONNX Runtime moves a Transpose past a Pad wrongly if that names its axes.
+  const pads = [before, after].flatMap((size) => x.shape.map((_, at) => (at === axis ? size : 0)));
+  return operation('Pad', [x, shapeTensor(pads)], {
     shape: x.shape.with(axis, plus(end, after)),
     gradients: [(outer) => outer.slice(axis, before, end)],
   });

@@ -1,5 +1,5 @@
 import { BoxIndex } from '../../geometry/box-index.js';
-import type { Box } from '../../geometry/box.js';
+import type { Box, Size } from '../../geometry/box.js';
 import { gapX, gapY, heightOf, medianOf, middleY, widthOf } from './measures.js';
 
 /** How a page's usual text is set. Boxes from OCR are tighter than a PDF's, so this is measured. */
@@ -12,7 +12,8 @@ export interface Spacing {
   pitch: number;
 }
 
-export function spacingOf(words: readonly Box[], fallbackHeight: number): Spacing {
+export function spacingOf(words: readonly Box[], page: Size): Spacing {
+  const fallbackHeight = Math.max(page.width, page.height) / 80;
   const wordHeight = medianOf(words.map(heightOf)) || fallbackHeight;
   const index = new BoxIndex(words);
   const nearest = (area: Box, distanceTo: (other: Box) => number): number[] => {

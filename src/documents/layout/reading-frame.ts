@@ -1,5 +1,5 @@
-import type { Word } from '../../documents/page.js';
-import { isRightToLeft } from '../../documents/pdf/bidi.js';
+import type { Word } from '../page.js';
+import { isRightToLeft } from '../pdf/bidi.js';
 import { type Box, type Size, turnBox, type Turns, turnSize } from '../../geometry/box.js';
 import { slopeOf, straighten } from './skew.js';
 

@@ -1,0 +1,34 @@
+import { unionOf, type Box } from '../geometry/box.js';
+import { textPageOf, type PageWords } from '../tasks/docformer/text-page.js';
+import { textOf, type Field } from '../tasks/extract/extraction.js';
+import type { EntityPredictor } from '../tasks/extract/predictor.js';
+import type { UprightPage } from '../tasks/upright-page.js';
+
+export type { Field };
+
+export interface Entity {
+  label: string;
+  text: string;
+  score: number;
+  box: Box;
+  /** Indices into the page's words. */
+  words: number[];
+}
+
+export async function entitiesOn(
+  upright: UprightPage,
+  given: PageWords,
+  predictor: EntityPredictor,
+): Promise<{ entities: Entity[]; fields: Field[] }> {
+  const page = textPageOf(given, upright.page, await upright.turns());
+  const raster = predictor.sees ? await upright.render() : undefined;
+  const { entities, fields } = await predictor.predict({ ...page, raster });
+  return {
+    entities: entities.map(({ label, score, words: read }) => {
+      const words = read.map((index) => page.order[index]);
+      const box = unionOf(words.map((index) => given.words[index].box));
+      return { label, text: textOf(words, given.words), score, box, words };
+    }),
+    fields,
+  };
+}

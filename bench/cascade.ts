@@ -1,4 +1,5 @@
 // DiT-B Cascade R-CNN beside detectron2, on one letter page, which both see at 800 by 1035.
+import { rmSync } from 'node:fs';
 import { openDocument } from '../src/documents/open.js';
 import { toSharp } from '../src/documents/raster.js';
 import { packagePath } from '../src/system/files.js';
@@ -7,7 +8,7 @@ import { UprightPage } from '../src/tasks/upright-page.js';
 import { locateModel } from '../src/weights/locate.js';
 import { median, report, runCommand, runPython, secondsOf, times, workPath } from './harness.js';
 
-const RUNS = 3;
+const RUNS = 2;
 const [WEIGHTS, PAGE] = [workPath('publaynet_dit-b_cascade.pth'), workPath('letter-page.png')];
 
 interface Timing {
@@ -28,10 +29,13 @@ async function withPagewise(precision: 'int8' | 'fp32'): Promise<Timing> {
     seconds.push(await secondsOf(detect));
   }
   await predictor.close();
+  // A model's first use, which quantises it, takes the most memory.
+  const PAGEWISE_CACHE = workPath('cache');
+  rmSync(PAGEWISE_CACHE, { recursive: true, force: true });
   const flags = ['--only', 'regions', '--model', WEIGHTS, '--precision', precision];
   return {
     seconds: seconds.slice(1),
-    megabytes: runCommand(['analyze', PAGE, ...flags]).megabytes,
+    megabytes: runCommand(['analyze', PAGE, ...flags], { PAGEWISE_CACHE }).megabytes,
     detections,
   };
 }
@@ -43,11 +47,14 @@ export async function benchCascade(): Promise<void> {
   const sample = await openDocument(packagePath('samples/sample.pdf'));
   await toSharp(await (await sample.page(2)).render({ longSide: 792 })).toFile(PAGE);
   await sample.close();
-  const peer = runPython<Timing>(python, 'time_cascade', [WEIGHTS, PAGE, RUNS]);
+  const [peer, fused] = ['plain', 'fused'].map((attention) =>
+    runPython<Timing>(python, 'time_cascade', [WEIGHTS, PAGE, RUNS, attention]),
+  );
   const entrants = {
     'Pagewise, int8': await withPagewise('int8'),
     'Pagewise, fp32': await withPagewise('fp32'),
     detectron2: peer,
+    'detectron2, fused attention': fused,
   };
   report('DiT-B Cascade R-CNN, from a file to boxes and masks', [
     ['', 's a page', 'as fast as detectron2', 'peak MB', 'detections'],

@@ -11,9 +11,10 @@ import torch
 from detectron2.structures import Boxes, Instances, PolygonMasks
 from detectron2.structures.masks import rasterize_polygons_within_box
 from detectron2.utils.events import EventStorage
-from dit_rcnn import Shape, build, sample_of, settings
 from PIL import Image
 from torch import Tensor, nn
+
+from dit_rcnn import Shape, build, sample_of, settings
 
 OUT = Path(__file__).parent.parent / "test" / "fixtures" / "detectors"
 TINY = Shape(width=24, depth=6, heads=1, mlp=16, taps=(1, 2, 3, 5), pyramid=8, box_head=16)

@@ -29,12 +29,15 @@ class Shape:
     taps: tuple[int, ...] = (3, 5, 7, 11)
     pyramid: int = 256
     box_head: int = 1024
+    # The authors write attention out. PyTorch's fused kernel is newer than their code.
+    fused_attention: bool = False
 
 
 class Attention(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.heads = shape.heads
+        self.is_fused = shape.fused_attention
         self.qkv = nn.Linear(shape.width, 3 * shape.width, bias=False)
         self.q_bias = nn.Parameter(torch.zeros(shape.width))
         self.v_bias = nn.Parameter(torch.zeros(shape.width))
@@ -44,7 +47,11 @@ class Attention(nn.Module):
         bias = torch.cat([self.q_bias, torch.zeros_like(self.q_bias), self.v_bias])
         parts = functional.linear(x, self.qkv.weight, bias).chunk(3, -1)
         q, k, v = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
-        return self.proj(functional.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2))
+        if self.is_fused:
+            mixed = functional.scaled_dot_product_attention(q, k, v)
+        else:
+            mixed = ((q * q.shape[-1] ** -0.5) @ k.transpose(-2, -1)).softmax(-1) @ v
+        return self.proj(mixed.transpose(1, 2).flatten(2))
 
 
 class Block(nn.Module):

@@ -16,7 +16,9 @@ def steps(shape: list[int]) -> dict[str, object]:
     start = torch.randn(shape).round(decimals=3)
     gradients = torch.randn(3, *shape).round(decimals=3)
     weight = torch.nn.Parameter(start.clone())
-    optimizer = torch.optim.Muon([weight], lr=0.1, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
+    optimizer = torch.optim.Muon(
+        [weight], lr=0.1, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"
+    )
     for gradient in gradients:
         weight.grad = gradient.clone()
         optimizer.step()

@@ -1,8 +1,8 @@
 """Times DiT-B Cascade R-CNN on detectron2, from a file to boxes and masks.
 
-Usage: time_cascade.py <weights.pth> <image> <runs>, where detectron2 is installed. Weights that
-are not there are written first: ViT-B's real ones, which try int8 harder than random ones, under
-untrained heads.
+Usage: time_cascade.py <weights.pth> <image> <runs> plain|fused, where detectron2 is installed.
+Weights that are not there are written first: ViT-B's real ones, which try int8 harder than random
+ones, under untrained heads.
 """
 
 import json
@@ -13,10 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from dit_rcnn import Dit, Shape, build, sample_of, settings
 from huggingface_hub import hf_hub_download
 from PIL import Image
 from safetensors.torch import load_file
+
+from dit_rcnn import Dit, Shape, build, sample_of, settings
 
 LAYERS = {
     "norm1": "layernorm_before",
@@ -34,7 +35,9 @@ def fill_from_vit(dit: Dit) -> None:
         "pos_embed": vit["vit.embeddings.position_embeddings"],
     }
     for part in ["weight", "bias"]:
-        weights[f"patch_embed.proj.{part}"] = vit[f"vit.embeddings.patch_embeddings.projection.{part}"]
+        weights[f"patch_embed.proj.{part}"] = vit[
+            f"vit.embeddings.patch_embeddings.projection.{part}"
+        ]
     for index in range(len(dit.blocks)):
         ours, theirs = f"blocks.{index}", f"vit.encoder.layer.{index}"
         for name, source in LAYERS.items():
@@ -52,9 +55,12 @@ def fill_from_vit(dit: Dit) -> None:
 def main() -> None:
     path, image, runs = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
     torch.manual_seed(0)
-    model = build(settings(Shape(), classes=5, cascade=True))
+    model = build(settings(Shape(fused_attention=sys.argv[4] == "fused"), classes=5, cascade=True))
     if not path.exists():
         fill_from_vit(model.backbone.bottom_up.backbone)
+        # ViT's features are large, and would make untrained heads sure of everything.
+        for lateral in model.backbone.lateral_convs:
+            lateral.weight.data /= 20
         torch.save({"model": model.state_dict()}, path)
     model.load_state_dict(torch.load(path, mmap=True)["model"], assign=True)
     seconds = []

@@ -10,12 +10,16 @@ import { writeSyntheticPages } from '../../src/datasets/synth/write.js';
 import { drawPage } from '../../src/tasks/detect/inputs.js';
 import { detectJob } from '../../src/tasks/detect/job.js';
 import { detectRecipe, type DetectRecipe } from '../../src/tasks/detect/recipes.js';
-import { quarryOf, startingDetector } from '../../src/tasks/detect/start.js';
+import { startingDetector } from '../../src/tasks/detect/start.js';
+import { quarryOf } from '../../src/tasks/detect/traits.js';
 import { jobSettingsSchema } from '../../src/tasks/job.js';
 import { PageStore } from '../../src/tasks/labelled-pages.js';
 import { runTraining } from '../../src/training/loop.js';
+import { readSafetensors } from '../../src/weights/safetensors.js';
 
-const KEPT_BYTES = 6e9;
+const KEPT_BYTES = 5e9;
+/** A second thread gains little on so small a network: run two recipes side by side. */
+const THREADS = 1;
 /** The seed of the validation part, which no stage trains on. */
 export const SPLIT_SEED = 0;
 
@@ -28,8 +32,7 @@ export interface Stage {
   /** The sets whose validation parts are scored. */
   judged: string[];
   recipe: Partial<DetectRecipe>;
-  minutes: number;
-  threads: number;
+  steps: number;
   seed: number;
 }
 
@@ -46,13 +49,21 @@ export async function synthetic(
   return out;
 }
 
+async function isFinished(out: string): Promise<boolean> {
+  const path = join(out, 'checkpoint.safetensors');
+  return (
+    existsSync(path) && (await readSafetensors(path)).metadata.state.includes('"finished":true')
+  );
+}
+
 /** Goes on from the checkpoint in `out`, if there is one. Returns the folder of the last weights. */
 export async function runStage(stage: Stage): Promise<string> {
-  const { from, out, labels, repeats, judged, minutes, threads, seed } = stage;
+  const { from, out, labels, repeats, judged, steps, seed } = stage;
+  if (await isFinished(out)) return join(out, 'last');
   const listing = await listObjects(Object.keys(repeats));
   const usable = listing.pages.filter(({ split }) => split !== 'test');
   const start = await startingDetector(jobSettingsSchema.parse({ from, seed }), labels, usable);
-  const options = { threads, onProgress: bar.update };
+  const options = { threads: THREADS, onProgress: bar.update };
   const store = new PageStore(
     (page) => drawPage(page, start.config.preprocessing),
     options,
@@ -69,9 +80,10 @@ export async function runStage(stage: Stage): Promise<string> {
     ...detectRecipe('cpu', start, quarryOf(training), epoch.length),
     ...stage.recipe,
   };
+  recipe.epochs = steps / Math.ceil(epoch.length / recipe.batchSize);
   const data = { training, validation: split.validation, epoch, store };
   const job = await detectJob(start, data, recipe, { ...options, seed, precision: 'fp32' });
-  await runTraining(job, { ...options, out, seed, minutes });
+  await runTraining(job, { ...options, out, seed });
   await job.close?.();
   bar.stop();
   return join(out, 'last');

@@ -20,7 +20,9 @@ def rapid_layout() -> Finder:
         result = engine(path)
         return [
             {"label": label, "score": float(score), "box": [float(x) for x in box]}
-            for label, score, box in zip(result.class_names, result.scores, result.boxes, strict=True)
+            for label, score, box in zip(
+                result.class_names, result.scores, result.boxes, strict=True
+            )
         ]
 
     return find

@@ -47,7 +47,8 @@ export class Models {
 
   static async open(options: AnalyzeOptions): Promise<Models> {
     const { only = PARTS } = options;
-    const models = new Models(options, await modelsByTask(options));
+    const needsNone = only.every((part) => part === 'words');
+    const models = new Models(options, await modelsByTask(needsNone ? {} : options));
     const openings = [
       ...(only.includes('class') ? [models.openClassifier()] : []),
       ...(only.includes('regions') ? [models.openDetector()] : []),

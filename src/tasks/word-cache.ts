@@ -8,12 +8,14 @@ import type { Ocr } from '../documents/ocr/ocr.js';
 import type { Word } from '../documents/page.js';
 import { writeAtomically } from '../system/atomic-write.js';
 import { cacheFolder, dropOldest, makePrivateFolder } from '../system/cache.js';
-import { packageVersion, readJson } from '../system/files.js';
+import { readJson } from '../system/files.js';
 import type { PageWords } from './docformer/text-page.js';
 import { openOcr } from './ocr.js';
 import type { CommonOptions } from './options.js';
 import type { UprightPage } from './upright-page.js';
 
+/** The release in which OCR last came to read the same pixels otherwise. */
+const OCR_RELEASE = '0.1.0';
 const CACHE_BYTES = 2e9;
 const ENTRY = /^[0-9a-f]{32}\.words$/;
 const coordinate = z.number();
@@ -46,7 +48,7 @@ export class WordCache {
   private async recognize(upright: UprightPage, path: string): Promise<Word[]> {
     if (!this.digests.has(path)) this.digests.set(path, digestOf(path));
     const facts = [
-      packageVersion(),
+      OCR_RELEASE,
       await this.digests.get(path),
       upright.page.number,
       this.options.languages,

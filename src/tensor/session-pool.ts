@@ -19,12 +19,18 @@ export class SessionPool<Name extends string = string> {
     private readonly pool: Piscina<Feeds | undefined, Record<Name, FloatArray>>,
   ) {}
 
+  /** The operators of a heavy graph are long enough to keep all threads busy, so it gets one worker. */
   static async load<Name extends string>(
     model: Uint8Array | string,
     { threads = availableParallelism() }: SessionOptions = {},
+    isHeavy = false,
   ): Promise<SessionPool<Name>> {
     const bytes = typeof model === 'string' ? statSync(model).size : model.length;
-    const workers = Math.min(threads, MOST_WORKERS, Math.max(1, Math.floor(WEIGHT_BYTES / bytes)));
+    const workers = Math.min(
+      threads,
+      isHeavy ? 1 : MOST_WORKERS,
+      Math.max(1, Math.floor(WEIGHT_BYTES / bytes)),
+    );
     const pool = new Piscina<Feeds | undefined, Record<Name, FloatArray>>({
       filename: WORKER.href,
       // The caller's loaders, such as tsx, are not meant for our files.

@@ -49,17 +49,17 @@ async function store(
 async function openCachedGraph<Name extends string, Config>(
   files: ModelFiles,
   build: () => Promise<Graph<Config>>,
-  options: SessionOptions,
+  load: (model: Uint8Array | string, config: Config) => Promise<SessionPool<Name>>,
 ): Promise<{ session: SessionPool<Name>; config: Config }> {
   const folder = cacheFolder();
   const path = join(folder, `${await keyOf(files)}.onnx`);
   try {
     const config = (await readJson(`${path}.json`)) as Config;
-    return { config, session: await SessionPool.load<Name>(path, options) };
+    return { config, session: await load(path, config) };
   } catch {
     const graph = await build();
     const storing = store(folder, path, graph).catch(() => {});
-    const [session] = await Promise.all([SessionPool.load<Name>(graph.bytes, options), storing]);
+    const [session] = await Promise.all([load(graph.bytes, graph.config), storing]);
     return { config: graph.config, session };
   }
 }
@@ -69,8 +69,11 @@ export async function openGraph<Name extends string, Config>(
   files: ModelFiles,
   build: () => Promise<Graph<Config>>,
   { precision, threads }: GraphOptions,
+  isHeavy?: (config: Config) => boolean,
 ): Promise<{ session: SessionPool<Name>; config: Config }> {
-  if (precision === 'int8') return openCachedGraph(files, build, { threads });
+  const load = (model: Uint8Array | string, config: Config): Promise<SessionPool<Name>> =>
+    SessionPool.load<Name>(model, { threads }, isHeavy?.(config));
+  if (precision === 'int8') return openCachedGraph(files, build, load);
   const { bytes, config } = await build();
-  return { config, session: await SessionPool.load<Name>(bytes, { threads }) };
+  return { config, session: await load(bytes, config) };
 }

@@ -46,7 +46,7 @@ describe('analyze', () => {
       '--format',
       'summary',
     ]);
-    expect(stdout).toMatch(/a \[2Jb.pdf\n {2}page 1 +letter +\d+% +\d+ words {2}TARNFIELD/);
+    expect(stdout).toMatch(/a \[2Jb.pdf\n {2}page 1 +letter +\d+% +\d+ regions +\d+ words {2}TARNFIELD/);
     expect(code).toBe(0);
   });
 
@@ -83,7 +83,7 @@ describe('analyze', () => {
 
 test.each([
   [['analyze'], 'missing required argument'],
-  [['analyze', SAMPLE, '--only', 'colour'], '"class"|"words"'],
+  [['analyze', SAMPLE, '--only', 'colour'], '"class"|"regions"|"words"|"entities"'],
   [['analyze', SAMPLE, '--pages', '2-1'], 'not a list of pages'],
   [['analyze', SAMPLE, '--threads', 'many'], 'Give a number'],
   [['analyze', SAMPLE, '--lang', 'deu'], 'npm install @tesseract.js-data/deu'],

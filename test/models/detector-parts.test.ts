@@ -10,7 +10,7 @@ import { Detector } from '../../src/models/rcnn/detector.js';
 import { inherit } from '../../src/models/rcnn/inheritance.js';
 import { sampleBoxes } from '../../src/models/rcnn/matching.js';
 import { paperDetector, SMALL_DETECTORS } from '../../src/models/rcnn/presets.js';
-import { bestOf } from '../../src/models/rcnn/selection.js';
+import { bestOf, demoteNested } from '../../src/models/rcnn/selection.js';
 import { targetInputs } from '../../src/models/rcnn/targets.js';
 import { floats } from '../../src/tensor/array.js';
 import { gradients } from '../../src/tensor/autodiff.js';
@@ -187,4 +187,19 @@ test('a detector for other classes keeps the outputs of those it knew, and start
     stages[0].scores.weight.value.data.slice(192 * row, 192 * (row + 1));
   expect(rows(target, 2)).toEqual(rows(source, 0));
   expect(target.proposer.conv.weight.value.data).toBe(source.proposer.conv.weight.value.data);
+});
+
+test('a box in a likelier one, or around it, is demoted, and one that only touches it is not', async () => {
+  const boxes = [
+    [10, 10, 50, 50],
+    [12, 12, 30, 30],
+    [0, 0, 90, 90],
+    [45, 10, 95, 50],
+    [200, 0, 220, 9],
+    [200, 0, 210, 9],
+  ];
+  const scores = demoteNested(constant(boxesOf(boxes)), floatList([0.9, 0.8, 0.7, 0.2, 0.15, 0.1]));
+  expectClose((await evaluate({ scores })).scores.data, [0.9, 0.24, 0.21, 0.06, 0.15, 0.1], 1e-6);
+  const apart = demoteNested(constant(boxesOf([boxes[0], boxes[3]])), floatList([0.9, 0.8]));
+  expectClose((await evaluate({ apart })).apart.data, [0.9, 0.8], 1e-6);
 });

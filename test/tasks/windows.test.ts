@@ -7,6 +7,7 @@ import { lessonFeeds } from '../../src/tasks/extract/lessons.js';
 import { readWords, sharesOf } from '../../src/tasks/extract/readings.js';
 
 const LABELS = ['q', 'a'];
+const CONFIG = { labels: LABELS, fields: [] };
 const TAGS = ['O', 'B-q', 'I-q', 'B-a', 'I-a'];
 const seeded = { seed: 1, numRuns: 100 };
 
@@ -67,7 +68,7 @@ test('a model that answers as it is taught gives back interleaved entities and t
     { start: 4, end: 12 },
   ];
   const readings = await readWords({ windows, feeds: () => ({}) }, async (_, window) => {
-    const { allowedTags, previousWords, questionWords } = lessonFeeds(page, window, LABELS, []);
+    const { allowedTags, previousWords, questionWords } = lessonFeeds(page, window, CONFIG, []);
     return { tags: allowedTags, previous: previousWords, questions: questionWords };
   });
   const found = entitiesOf(groupsOf(readings));
@@ -83,8 +84,16 @@ test('a word outside every entity may be of a label that its page is not known t
   const { allowedTags } = lessonFeeds(
     { entities: [{ label: 'q', words: [1] }], links: [] },
     { start: 0, end: 2 },
-    LABELS,
+    CONFIG,
     ['a'],
   );
   expect([...allowedTags.data]).toEqual([1, 0, 0, 1, 1, 0, 1, 0, 0, 0]);
+});
+
+test('of several places of one value, any may be the one, and a field with none is nowhere', () => {
+  const config = { labels: LABELS, fields: LABELS.map((label) => ({ label, isRepeated: false })) };
+  const page = { entities: [0, 2].map((word) => ({ label: 'q', words: [word] })), links: [] };
+  const { allowedTags, valuePlaces } = lessonFeeds(page, { start: 0, end: 3 }, config, []);
+  expect([...allowedTags.data.subarray(0, 10)]).toEqual([1, 1, 0, 0, 0, 1, 0, 0, 0, 0]);
+  expect([...valuePlaces.data]).toEqual([1, 0, 1, 0, 0, 0, 0, 1]);
 });

@@ -1,6 +1,8 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { evaluate, train } from '../../src/index.js';
+import { writeShapes } from '../box-pages.js';
+import { writeForms } from '../form-pages.js';
 import { scratchFolder } from '../scratch.js';
 
 const scratch = scratchFolder();
@@ -20,4 +22,14 @@ test('a model of format 1 still opens, and its run still resumes', async () => {
   });
   expect(result).toMatchObject({ steps: 300, validation: { scores: { accuracy: 1 } } });
   expect(shares.length).toBeLessThan(300);
+});
+
+test('a detector and an extractor of format 1 still find what they found', async () => {
+  const shapes = await writeShapes(scratch('shapes'), [100, 101, 102, 103]);
+  expect((await evaluate('test/fixtures/format-1/detector', shapes)).map50).toBe(1);
+  const forms = await writeForms(scratch('forms'), [100, 101]);
+  expect(await evaluate('test/fixtures/format-1/extractor', forms)).toMatchObject({
+    f1: 1,
+    pairs: { f1: 1 },
+  });
 });

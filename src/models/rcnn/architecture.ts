@@ -60,6 +60,8 @@ export const detectorArchitectureSchema = z
     /** `null` for a detector that gives boxes alone. */
     maskHead: z.object({ depth: upToOrNone(16) }).nullable(),
     detections: quotaSchema,
+    /** Whether objects never lie in one another, whatever their classes. */
+    disjoint: z.boolean().default(false),
   })
   .refine(
     ({ anchors }) => anchors.every(({ length }) => length === anchors[0].length),

@@ -57,15 +57,20 @@ export function decodeBoxes(
   return minimum(maximum(moved, 0), concat([size, size], 0));
 }
 
-/** Intersection over union of each of `a` with each of `b`: [a, b] */
-export function pairwiseIou(a: Tensor, b: Tensor): Tensor {
+/** The area that each of `a` shares with each of `b`: [a, b] */
+export function pairwiseOverlap(a: Tensor, b: Tensor): Tensor {
   const rows = transpose(b);
   const [width, height] = [0, 1].map((axis) => {
     const start = maximum(a.slice(1, axis, axis + 1), rows.slice(0, axis, axis + 1));
     const end = minimum(a.slice(1, axis + 2, axis + 3), rows.slice(0, axis + 2, axis + 3));
     return relu(end.sub(start));
   });
-  const shared = width.mul(height);
+  return width.mul(height);
+}
+
+/** Intersection over union of each of `a` with each of `b`: [a, b] */
+export function pairwiseIou(a: Tensor, b: Tensor): Tensor {
+  const shared = pairwiseOverlap(a, b);
   const unions = areasOf(a).reshape([a.shape[0], 1]).add(areasOf(b)).sub(shared);
   return shared.div(maximum(unions, 1e-12));
 }

@@ -15,7 +15,7 @@ import { MaskHead } from './mask-head.js';
 import { sampleBoxes, type BoxSampling } from './matching.js';
 import { proposalLosses, ProposalNetwork, propose, type AnchorOutputs } from './proposals.js';
 import { Pyramid, type Trunk } from './pyramid.js';
-import { bestOf, MOST_BOXES } from './selection.js';
+import { bestOf, demoteNested, MOST_BOXES } from './selection.js';
 import { StemmedDit } from './stem.js';
 import type { Targets } from './targets.js';
 
@@ -143,12 +143,15 @@ export class Detector extends Module {
     // Each class is moved clear of the others, so one pass does them all.
     const offsets = likely.classes.mul(max(size, [0]).add(1)).reshape([pairs.shape[0], 1]);
     const kept = nonMaxSuppression(likely.boxes.add(offsets), likely.scores, OVERLAP, MOST_BOXES);
-    const best = gather(kept, bestOf(gather(likely.scores, kept), this.architecture.detections));
-    const rows = gather(best, nonZero(areWhole(gather(likely.boxes, best))));
+    const { detections, disjoint } = this.architecture;
+    const [keptBoxes, keptScores] = [gather(likely.boxes, kept), gather(likely.scores, kept)];
+    const final = disjoint ? demoteNested(keptBoxes, keptScores) : keptScores;
+    const best = bestOf(final, detections);
+    const rows = gather(best, nonZero(areWhole(gather(keptBoxes, best))));
     return {
-      boxes: gather(likely.boxes, rows),
-      scores: gather(likely.scores, rows),
-      classes: gather(likely.classes, rows),
+      boxes: gather(keptBoxes, rows),
+      scores: gather(final, rows),
+      classes: gather(likely.classes, gather(kept, rows)),
     };
   }
 }

@@ -32,7 +32,7 @@ export function paperDetector(
     finestStride: 4,
     anchors: sizes.map((size) => ratios.map((r) => [size / Math.sqrt(r), size * Math.sqrt(r)])),
     objectnessPerClass: false,
-    proposals: { count: 1000, floor: 0.9 },
+    proposals: { count: 1000, floor: quarry === 'words' ? 0.9 : 1 },
     pooledLevels: 4,
     boxHead: {
       stages: kind === 'cascade' ? 3 : 1,
@@ -43,6 +43,7 @@ export function paperDetector(
     },
     maskHead: { depth: 4 },
     detections: { count: quarry === 'words' ? mostWords : 100, floor: 0.5 },
+    disjoint: false,
   };
 }
 
@@ -93,6 +94,7 @@ export const SMALL_DETECTORS: Readonly<Record<Quarry, DetectorArchitecture>> = {
     proposals: { count: 48, floor: 0.3 },
     boxHead: { stages: 2, width: 192, bins: 8, margin: 1, boxesPerClass: false },
     detections: { count: 100, floor: 0.3 },
+    disjoint: true,
   },
   words: {
     ...stemmed([48, 64, 96, 96], [1, 1, 1, 0], 1),
@@ -106,5 +108,6 @@ export const SMALL_DETECTORS: Readonly<Record<Quarry, DetectorArchitecture>> = {
     proposals: { count: 48, floor: 0.2 },
     boxHead: { stages: 1, width: 192, bins: 6, margin: 1, boxesPerClass: false },
     detections: { count: 1000, floor: 0.3 },
+    disjoint: false,
   },
 };

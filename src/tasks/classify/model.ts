@@ -14,7 +14,6 @@ import type { SessionOptions } from '../../tensor/session.js';
 import { assignWeights, shareWeights } from '../../weights/assign.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { FORMAT_VERSION, readWeights } from '../../weights/model-folder.js';
-import { isDocFormer } from '../docformer/config.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
 
 export const classifierConfigSchema = z
@@ -86,8 +85,6 @@ export async function loadClassifier(files: ModelFiles): Promise<Classifier> {
   if (files.task !== 'classify') {
     throw new InputError(`${files.name}: it is a model for "${files.task}", not a classifier`);
   }
-  if (isDocFormer(files.config))
-    throw new InputError(`${files.name}: it is a DocFormer, and not a DiT`);
   const config = parseWith(classifierConfigSchema, files.config, `${files.name}: config.json`);
   const network = new DitClassifier(config.architecture, config.labels.length);
   assignWeights(network, await readWeights(files.weightsPath), files.weightsPath);

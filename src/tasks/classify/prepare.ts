@@ -20,14 +20,23 @@ import { usablePages, withoutRepeats } from './pages.js';
 import { classifyRecipe } from './recipes.js';
 import { textClassifyJob } from './text-job.js';
 
-async function prepareOnDit(
-  from: string,
-  data: readonly string[],
-  listing: ClassListing,
-  settings: JobSettings,
-  options: CommonOptions,
-  onProblem: Reporter,
-): Promise<TrainingJob> {
+interface Request {
+  from: string;
+  data: readonly string[];
+  listing: ClassListing;
+  settings: JobSettings;
+  options: CommonOptions;
+  onProblem: Reporter;
+}
+
+async function prepareOnDit({
+  from,
+  data,
+  listing,
+  settings,
+  options,
+  onProblem,
+}: Request): Promise<TrainingJob> {
   const { seed, precision } = settings;
   if (settings.vision) throw new UsageError(`--vision is for a text encoder, and ${from} is none`);
   const preset = presetClassifier(from, seed);
@@ -48,14 +57,14 @@ async function prepareOnDit(
   return classifyJob(start, { ...divided, store }, recipe, { ...options, seed, precision });
 }
 
-async function prepareOnDocFormer(
-  from: string,
-  data: readonly string[],
-  listing: ClassListing,
-  settings: JobSettings,
-  options: CommonOptions,
-  onProblem: Reporter,
-): Promise<TrainingJob> {
+async function prepareOnDocFormer({
+  from,
+  data,
+  listing,
+  settings,
+  options,
+  onProblem,
+}: Request): Promise<TrainingJob> {
   const start = await startingEncoder(from, settings, options.onProgress);
   const { tokenizer } = new PageEncoder(start.config);
   const { pages, problems } = withoutRepeats(
@@ -95,14 +104,14 @@ export async function prepareClassifyJob(
   const isText =
     DOCFORMER_PRESETS.has(from) ||
     (!DIT_PRESETS.has(from) && readsText(await locateModel(from, options.onProgress)));
-  const job = await (isText ? prepareOnDocFormer : prepareOnDit)(
+  const job = await (isText ? prepareOnDocFormer : prepareOnDit)({
     from,
     data,
     listing,
     settings,
     options,
     onProblem,
-  );
+  });
   job.provenance.push(describeStart(from, settings));
   return job;
 }

@@ -27,6 +27,7 @@ export class ObjectPredictor {
       files,
       build,
       { precision, threads },
+      ({ architecture }) => architecture.trunk.kind === 'adapters',
     );
     return new ObjectPredictor(session, config, precision === 'fp32');
   }

@@ -9,7 +9,8 @@ import { drawPage } from './inputs.js';
 import { balancedEpoch, detectJob } from './job.js';
 import { detectRecipe } from './recipes.js';
 import { inLabels } from './relabelling.js';
-import { quarryOf, startingDetector } from './start.js';
+import { startingDetector } from './start.js';
+import { quarryOf } from './traits.js';
 
 const MAX_CLASSES = 200;
 

@@ -1,21 +1,21 @@
 // The detector that a run begins with: from a preset, a backbone or another detector.
 import { labelFinder } from '../../datasets/classes/labels.js';
 import type { ObjectPage } from '../../datasets/objects/labels.js';
-import { areaOf } from '../../geometry/box.js';
-import { polygonArea } from '../../geometry/polygon.js';
 import { DIT_PRESETS } from '../../models/dit/architecture.js';
 import { paperDetector, SMALL_DETECTORS, type Quarry } from '../../models/rcnn/presets.js';
 import { Detector } from '../../models/rcnn/detector.js';
 import { inherit } from '../../models/rcnn/inheritance.js';
-import { UsageError } from '../../system/errors.js';
+import { InputError, UsageError } from '../../system/errors.js';
 import type { ProgressListener } from '../../system/progress.js';
 import { shareWeights } from '../../weights/assign.js';
 import { builtInPath, locateModel } from '../../weights/locate.js';
 import { loadClassifier } from '../classify/model.js';
+import { readsText } from '../docformer/start.js';
 import type { JobSettings } from '../job.js';
 import { taskOf } from '../model-task.js';
 import { PAPER_SIZING, type Sizing } from './config.js';
 import { configOf, loadDetector, type DetectorModel } from './model.js';
+import { hasNesting, hasShapes, quarryOf } from './traits.js';
 
 const SMALL_PRESETS = new Map<string, Quarry>([
   ['dit-layout', 'regions'],
@@ -28,33 +28,12 @@ const SMALL_SIZINGS: Record<Quarry, Sizing> = {
   regions: { shortSide: 576, longSide: 640, ...INK },
   words: { shortSide: 800, longSide: 2000, ...INK },
 };
-/** A word's side is about a fiftieth of a page's, and a line of text's a twentieth. */
-const WORD_SIDE = 0.03;
 
 export interface Start extends DetectorModel {
   /** As the user would name it. */
   from: string;
   /** What was trained before. */
   trained: 'nothing' | 'backbone' | 'detector';
-}
-
-/** Whether the typical object is as small as a word. */
-export function quarryOf(pages: readonly ObjectPage[]): Quarry {
-  const sides = pages.flatMap(({ objects, width, height }) =>
-    objects.map(({ box }) => Math.sqrt(areaOf(box) / (width * height))),
-  );
-  return sides.filter((side) => side < WORD_SIDE).length > sides.length / 2 ? 'words' : 'regions';
-}
-
-/** Whether enough outlines are far enough from their boxes to be worth a mask head. */
-function hasShapes(pages: readonly ObjectPage[]): boolean {
-  const objects = pages.flatMap((page) => page.objects);
-  const shaped = objects.filter(
-    ({ box, polygons }) =>
-      polygons &&
-      polygons.reduce((sum, corners) => sum + polygonArea(corners), 0) < 0.85 * areaOf(box),
-  );
-  return shaped.length > 0.1 * objects.length;
 }
 
 export async function startingDetector(
@@ -72,7 +51,7 @@ export async function startingDetector(
     const maskHead = architecture.maskHead ?? (hasShapes(pages) ? { depth: 2 } : null);
     const binarize = settings.binarize ?? preprocessing.binarize;
     const config = configOf(
-      { ...architecture, maskHead },
+      { ...architecture, maskHead, disjoint: architecture.disjoint && !hasNesting(pages) },
       labels,
       { ...preprocessing, binarize },
       from,
@@ -109,6 +88,8 @@ export async function startingDetector(
     );
   }
   const files = await locateModel(settings.from ?? builtInPath(from), onProgress);
+  if (readsText(files))
+    throw new InputError(`${from}: it reads words, and a detector needs a DiT or a ViT`);
   if ((await taskOf(files)) === 'detect') {
     refuseKind();
     const source = await loadDetector(files);

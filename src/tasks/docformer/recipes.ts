@@ -52,7 +52,7 @@ const PAPER: TextRecipe = {
 function cpuRecipe({ encoder, trained }: TextStart, samples: number): TextRecipe {
   const isLarge = encoder.architecture.width >= 768;
   const learningRate = isLarge ? 6e-5 : 2e-4;
-  const shown = isLarge || trained === 'docformer' ? 1600 : 3200;
+  const shown = isLarge || trained === 'docformer' ? 1100 : 2200;
   return {
     ...SHARED,
     epochs: Math.min(Math.max(3, Math.round(shown / samples)), 60),

@@ -3,6 +3,8 @@ import { groupBy } from '../../datasets/split.js';
 import { indexOfLargest } from '../../metrics/classification.js';
 import type { WordReading } from './readings.js';
 
+/** A wrong cut loses one entity and adds two wrong ones, so a word joins on less than even odds. */
+const LEAST_JOIN = 0.25;
 /** An answer may have two questions, as a table's cell has a row and a column. */
 const LEAST_LINK = 0.35;
 
@@ -25,7 +27,7 @@ function parentOf(readings: readonly WordReading[], word: number): number | unde
   if (word === 0) return undefined;
   if (previous) {
     const inside = tags.reduce((sum, p, tag) => sum + (tag > 0 && tag % 2 === 0 ? p : 0), 0);
-    return (inside + 1 - previous.none) / 2 > 0.5 && previous.word < word
+    return (inside + 1 - previous.none) / 2 > LEAST_JOIN && previous.word < word
       ? previous.word
       : undefined;
   }

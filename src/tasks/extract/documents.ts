@@ -45,7 +45,7 @@ async function readPage(
   return labelAreas({ ...frame, words }, areas, document.areaLinks ?? []);
 }
 
-function lossesOf(document: EntityDocument, pages: readonly EntityPage[]): ReadDocument['lost'] {
+function lostFrom(document: EntityDocument, pages: readonly EntityPage[]): ReadDocument['lost'] {
   const labels = (document.areas ?? document.pages?.flatMap(({ entities }) => entities) ?? []).map(
     ({ label }) => label,
   );
@@ -60,7 +60,7 @@ function lossesOf(document: EntityDocument, pages: readonly EntityPage[]): ReadD
 }
 
 function withValues(document: EntityDocument, pages: EntityPage[]): ReadDocument {
-  if (!document.values) return { ...document, pages, missing: [], lost: lossesOf(document, pages) };
+  if (!document.values) return { ...document, pages, missing: [], lost: lostFrom(document, pages) };
   const { entities, missing } = matchValues(
     pages.map(({ words }) => words),
     document.values,

@@ -1,5 +1,6 @@
 // A page's entities and fields, as a user gets them.
 import { valueOf } from '../../datasets/entities/fields.js';
+import { groupBy } from '../../datasets/split.js';
 import type { Word } from '../../documents/page.js';
 import { valueKey } from '../../metrics/entities.js';
 import type { ExtractorConfig } from './config.js';
@@ -27,18 +28,30 @@ export function textOf(indices: readonly number[], words: readonly Word[]): stri
   return indices.map((index) => words[index].text).join(' ');
 }
 
+/** The places of one value add up their odds, under the spelling of the likeliest. */
+function pooled(places: readonly Field[]): Field {
+  const odds = places.reduce((sum, { score }) => sum + score / (1 - score + 1e-7), 0);
+  return {
+    ...places.reduce((best, place) => (place.score > best.score ? place : best)),
+    score: odds / (1 + odds),
+  };
+}
+
 /** The best value of each field among `candidates`, and for a repeated field every other likely one. */
 export function bestFields(candidates: readonly Field[], { fields }: ExtractorConfig): Field[] {
-  return fields.flatMap(({ label, isRepeated }) => {
-    const seen = new Set<string>();
-    return candidates
-      .filter(({ key }) => key === label)
+  return fields.flatMap(({ label, isRepeated }) =>
+    [
+      ...groupBy(
+        candidates.filter(({ key }) => key === label),
+        ({ value }) => valueKey(value),
+      ).values(),
+    ]
+      .map(pooled)
       .sort((a, b) => b.score - a.score)
       .filter(({ score }, rank) =>
         rank === 0 ? score >= LEAST_FIELD : isRepeated && score >= LEAST_FURTHER_VALUE,
-      )
-      .filter(({ value }) => !seen.has(valueKey(value)) && seen.add(valueKey(value)));
-  });
+      ),
+  );
 }
 
 export function extractionOf(
@@ -57,7 +70,7 @@ export function extractionOf(
   const candidates = config.fields.flatMap(({ label, kind }) => {
     const column = 1 + config.labels.indexOf(label);
     return groups
-      .filter(({ classes }) => classes[column] >= LEAST_FIELD)
+      .filter(({ classes }) => classes[column] >= LEAST_FIELD / 10)
       .map((group) => ({
         key: label,
         value: valueOf(textOf(group.words, words), kind),

@@ -46,7 +46,7 @@ export function extractJob(
   const encoder = new PageEncoder(config);
   const lessons = lessonsOf(data.training, encoder);
   const trainables = tune(network, recipe);
-  const terms = network.inTraining(() => lossesOf(network.trace()));
+  const terms = network.inTraining(() => lossesOf(network.trace(), config));
   const { statistics } = network.encoder;
 
   const store = new PageStore((page) => page.render(), options);
@@ -58,7 +58,7 @@ export function extractJob(
     );
 
   const logits = network.trace();
-  const outputs = { ...probabilitiesOf(logits), loss: totalOf(lossesOf(logits)) };
+  const outputs = { ...probabilitiesOf(logits), loss: totalOf(lossesOf(logits, config)) };
   // Compiled when first needed, by which time a resumed run has its frozen weights back.
   let inference: Session | undefined;
 
@@ -77,7 +77,7 @@ export function extractJob(
           async (feeds, window) => {
             const found = await session.run({
               ...feeds,
-              ...lessonFeeds(page, window, labels, unknownIn(document)),
+              ...lessonFeeds(page, window, config, unknownIn(document)),
             });
             losses.push(found.loss.data[0]);
             return found;
@@ -110,7 +110,7 @@ export function extractJob(
       const window = random.pick(encoding.windows);
       return {
         ...encoding.feeds(window, { chance: recipe.hiding, random }),
-        ...lessonFeeds(page, window, labels, unknownIn(document)),
+        ...lessonFeeds(page, window, config, unknownIn(document)),
       };
     },
     validate,

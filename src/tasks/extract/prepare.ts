@@ -78,6 +78,7 @@ export async function prepareExtractJob(
   );
   const [first, ...others] = sourcesFor(settings);
   const training = await read(split.training, first);
+  const unplaced = training.reduce((sum, { missing }) => sum + missing.length, 0);
   const readable = new Set(training.map(({ path }) => path));
   const worded = split.training.filter(({ pages, path }) => pages && readable.has(path));
   for (const source of others) training.push(...(await read(worded, source)));
@@ -96,5 +97,7 @@ export async function prepareExtractJob(
   const known = knownLabels([...split.training, ...split.validation]);
   const job = extractJob(model, { training, validation, known }, recipe, options);
   job.provenance.push(describeStart(from, settings));
+  if (unplaced > 0)
+    job.provenance.push(`Values that no words spell, which \`pagewise check\` lists: ${unplaced}.`);
   return job;
 }

@@ -66,7 +66,7 @@ function judgePairs({ pages, lost }: ReadDocument, extractions: readonly Extract
 
 /** Each document comes with what was extracted from each of its pages. */
 export function scoreExtractions(
-  results: readonly (readonly [ReadDocument, Extraction[]])[],
+  results: readonly (readonly [ReadDocument, readonly Extraction[]])[],
   config: ExtractorConfig,
 ): ExtractionScores {
   const scores = scoreSets(

@@ -4,6 +4,7 @@ import { benchClassifier, benchFineTuning, benchManyScans, benchOrientation } fr
 import { benchCascade } from './cascade.js';
 import { benchDetectorStart, benchLayout, benchWordBoxes } from './detectors.js';
 import { benchClassifying, benchExport, benchStart, benchTrainingStep } from './dit-base.js';
+import { benchDocFormerBase } from './docformer-base.js';
 import { benchExtractors } from './extractors.js';
 import { benchNewClasses } from './new-classes.js';
 import { benchLongPdf, benchWords } from './pdf.js';
@@ -25,6 +26,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   'detector-start': benchDetectorStart,
   'new-classes': benchNewClasses,
   extractors: benchExtractors,
+  'docformer-base': benchDocFormerBase,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -46,7 +46,9 @@ describe('analyze', () => {
       '--format',
       'summary',
     ]);
-    expect(stdout).toMatch(/a \[2Jb.pdf\n {2}page 1 +letter +\d+% +\d+ regions +\d+ words {2}TARNFIELD/);
+    expect(stdout).toMatch(
+      /a \[2Jb.pdf\n {2}page 1 +letter +\d+% +\d+ regions +\d+ words {2}TARNFIELD/,
+    );
     expect(code).toBe(0);
   });
 

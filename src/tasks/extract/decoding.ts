@@ -3,8 +3,6 @@ import { groupBy } from '../../datasets/split.js';
 import { indexOfLargest } from '../../metrics/classification.js';
 import type { WordReading } from './readings.js';
 
-/** A wrong cut loses one entity and adds two wrong ones, so a word joins on less than even odds. */
-const LEAST_JOIN = 0.25;
 /** An answer may have two questions, as a table's cell has a row and a column. */
 const LEAST_LINK = 0.35;
 
@@ -22,12 +20,16 @@ export function classesOf({ tags }: WordReading): number[] {
 }
 
 /** The word that `word` goes on from, if it does not begin an entity. */
-function parentOf(readings: readonly WordReading[], word: number): number | undefined {
+function parentOf(
+  readings: readonly WordReading[],
+  word: number,
+  leastJoin: number,
+): number | undefined {
   const { tags, previous } = readings[word];
   if (word === 0) return undefined;
   if (previous) {
     const inside = tags.reduce((sum, p, tag) => sum + (tag > 0 && tag % 2 === 0 ? p : 0), 0);
-    return (inside + 1 - previous.none) / 2 > LEAST_JOIN && previous.word < word
+    return (inside + 1 - previous.none) / 2 > leastJoin && previous.word < word
       ? previous.word
       : undefined;
   }
@@ -35,12 +37,14 @@ function parentOf(readings: readonly WordReading[], word: number): number | unde
   return tag > 0 && tag % 2 === 0 && Math.ceil(before / 2) === tag / 2 ? word - 1 : undefined;
 }
 
-/** Every word is in one group. Its `classes` are its words' mean. */
+/** Every word is in one group, which it joins from the probability `leastJoin` up. A group's `classes` are its words' mean. */
 export function groupsOf(
   readings: readonly WordReading[],
+  leastJoin = 0.5,
 ): { words: number[]; classes: number[] }[] {
   const roots: number[] = [];
-  for (const word of readings.keys()) roots.push(roots[parentOf(readings, word) ?? -1] ?? word);
+  for (const word of readings.keys())
+    roots.push(roots[parentOf(readings, word, leastJoin) ?? -1] ?? word);
   return [...groupBy([...readings.keys()], (word) => String(roots[word])).values()].map(
     (words) => ({
       words,

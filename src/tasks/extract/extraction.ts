@@ -10,6 +10,8 @@ import type { WordReading } from './readings.js';
 /** A field is nearly always there, so a weak guess beats none. A further value must be likely. */
 const LEAST_FIELD = 0.1;
 const LEAST_FURTHER_VALUE = 0.5;
+/** A wrong cut loses one entity and adds two wrong ones, so a word joins on less than even odds. */
+const ENTITY_JOIN = 0.25;
 
 export interface Field {
   key: string;
@@ -59,7 +61,7 @@ export function extractionOf(
   words: readonly Word[],
   config: ExtractorConfig,
 ): Extraction {
-  const groups = groupsOf(readings);
+  const groups = groupsOf(readings, config.fields.length > 0 ? undefined : ENTITY_JOIN);
   const found = entitiesOf(groups);
   const links = linksOf(found, readings);
   const pairs = links.map(({ question, answer, score }) => ({

@@ -7,17 +7,16 @@ export class SpellingError extends InputError {}
 
 const FEWEST_WORDS = 3;
 
+/** Scripts in which one character is a syllable, and rightly a piece of its own. */
+const SYLLABIC = /[\p{Script=Han}\p{Script=Hangul}\p{Script=Hiragana}\p{Script=Katakana}]/u;
+
 /** An English vocabulary has single letters of many scripts, which spell a word but tell nothing of it. */
 function isUnspelt(text: string, tokenizer: WordPiece): boolean {
-  const pieces = tokenizer.encode(text);
-  const foreign = text.match(/(?!\p{Script=Latin})\p{L}/gu)?.length ?? 0;
-  const isByLetters = foreign > 1 && pieces.length >= 0.75 * foreign;
-  // Vocabularies that are made for Chinese spell it one character a piece too.
-  const knowsChinese = (): boolean => !tokenizer.encode('报告发票').includes(tokenizer.unknown);
-  return (
-    pieces.includes(tokenizer.unknown) ||
-    (isByLetters && !(/\p{Script=Han}/u.test(text) && knowsChinese()))
-  );
+  const foreign = text.replace(/\p{Script=Latin}|\P{L}/gu, '');
+  const letters = [...foreign].length;
+  const piecesALetter = SYLLABIC.test(foreign) ? 1.5 : 0.75;
+  const isByLetters = letters > 1 && tokenizer.encode(foreign).length >= piecesALetter * letters;
+  return isByLetters || tokenizer.encode(text).includes(tokenizer.unknown);
 }
 
 /** Throws if the vocabulary cannot spell most of a page's words. */

@@ -9,7 +9,6 @@ import { openOcr } from '../tasks/ocr.js';
 import { UprightPage } from '../tasks/upright-page.js';
 import { Models } from './models.js';
 import { PARTS, type AnalyzeOptions } from './options.js';
-import { arrangeRegions } from './regions.js';
 import type { AnalyzedPage } from './result.js';
 import { rounded, roundedLength } from './rounding.js';
 
@@ -57,7 +56,14 @@ export class PageReader {
       await classifying,
       await detecting,
     ];
-    const regions = found && arrangeRegions(found, given?.words, page, await upright.turns());
+    const regions =
+      found &&
+      (await import('./regions.js')).arrangeRegions(
+        found,
+        given?.words,
+        page,
+        await upright.turns(),
+      );
     return {
       number,
       width: roundedLength(width),

@@ -49,6 +49,19 @@ export function setAside<T extends { path: string; label: string }>(
   };
 }
 
+/** A group's samples as `setAside` takes them. A group that is one long file can only be split by its pages. */
+export function unitsOf<T extends { path: string; page?: number }>(
+  label: string,
+  group: readonly T[],
+): { sample: T; label: string; path: string }[] {
+  const isOneFile = group.every(({ path }) => path === group[0].path);
+  return group.map((sample) => ({
+    sample,
+    label,
+    path: isOneFile ? `${sample.path}#${sample.page}` : sample.path,
+  }));
+}
+
 export type SplitName = 'train' | 'validation' | 'test';
 
 /** The split that a folder, a list or a cell is named for. */
@@ -99,14 +112,7 @@ export function splitSets<T extends Member>(
   const aside = new Set(samples.filter(({ split }) => split === 'validation'));
   for (const group of isGiven ? [] : groupBy(samples, ({ set }) => set).values()) {
     if (group.some((sample) => aside.has(sample))) continue;
-    // A set that is one long file can only be split by its pages.
-    const isOneFile = group.every(({ path }) => path === group[0].path);
-    const units = group.map((sample) => ({
-      sample,
-      label: '',
-      path: isOneFile ? `${sample.path}#${sample.page}` : sample.path,
-    }));
-    for (const { sample } of setAside(units, seed).validation) aside.add(sample);
+    for (const { sample } of setAside(unitsOf('', group), seed).validation) aside.add(sample);
   }
   return { training: samples.filter((sample) => !aside.has(sample)), validation: [...aside] };
 }

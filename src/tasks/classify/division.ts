@@ -1,7 +1,7 @@
 // Which pages of a class data set are trained on, and which validate.
 import { labelKey, type ClassListing } from '../../datasets/classes/labels.js';
 import { listClasses } from '../../datasets/classes/listing.js';
-import { groupBy, setAside, type Split } from '../../datasets/split.js';
+import { groupBy, setAside, unitsOf, type Split } from '../../datasets/split.js';
 import { InputError } from '../../system/errors.js';
 import { describePage } from '../labelled-pages.js';
 import type { LabelledPage } from './pages.js';
@@ -42,19 +42,13 @@ function splitPages(pages: LabelledPage[], seed: number): Split<LabelledPage> {
   const validation = pages.filter(({ split }) => split === 'validation');
   if (validation.length > 0)
     return { validation, training: pages.filter(({ split }) => split !== 'validation') };
-  // A class that is one long file can only be split by its pages.
-  const units = [...groupBy(pages, ({ label }) => label)].flatMap(([label, group]) => {
-    const isOneFile = group.every(({ path }) => path === group[0].path);
-    return group.map((page) => ({
-      label,
-      page,
-      path: isOneFile ? `${page.path}#${page.page}` : page.path,
-    }));
-  });
+  const units = [...groupBy(pages, ({ label }) => label)].flatMap(([label, group]) =>
+    unitsOf(label, group),
+  );
   const split = setAside(units, seed);
   return {
-    training: split.training.map(({ page }) => page),
-    validation: split.validation.map(({ page }) => page),
+    training: split.training.map(({ sample }) => sample),
+    validation: split.validation.map(({ sample }) => sample),
   };
 }
 

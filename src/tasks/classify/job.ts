@@ -9,10 +9,11 @@ import { int8Forms } from '../../nn/int8.js';
 import { crossEntropy, oneHot } from '../../nn/losses.js';
 import { mapAhead } from '../../system/pipeline.js';
 import { Random } from '../../tensor/random.js';
-import { fusedForm, Session } from '../../tensor/session.js';
+import { fusedForm } from '../../tensor/session.js';
 import { input } from '../../tensor/sources.js';
 import { validationOf, type JobOptions, type TrainingJob } from '../job.js';
 import { fingerprintOf, type PageStore } from '../labelled-pages.js';
+import { validationSession } from '../validation-session.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
 import { planInt8, withLabels, type Classifier } from './model.js';
 import type { LabelledPage } from './pages.js';
@@ -92,13 +93,10 @@ export async function classifyJob(
 
   const features = network.features(pixels);
   const logits = network.head.forward(features);
-  const live = trainables.map(({ parameter }) => parameter);
-  // Compiled when first needed, by which time a resumed run has its frozen weights back.
-  let inference: Session<'features' | 'logits'> | undefined;
+  const inference = validationSession({ features, logits }, { trainables, substitute, threads });
   async function* infer(
     pages: LabelledPage[],
   ): AsyncGenerator<[LabelledPage, Float32Array, Float32Array]> {
-    inference ??= await Session.compile({ features, logits }, { live, substitute, threads });
     for await (const [page, raster] of mapAhead(
       pages,
       3,
@@ -148,6 +146,6 @@ export async function classifyJob(
       for await (const [page, , row] of infer(validation)) tally.add(row, classOf(page));
       return validationOf(tally.scores());
     },
-    close: async () => inference?.close(),
+    close: () => inference.close(),
   };
 }

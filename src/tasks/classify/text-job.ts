@@ -3,14 +3,14 @@ import { shakeWords } from '../../datasets/word-augmentation.js';
 import { ClassTally } from '../../metrics/classification.js';
 import { TextClassifier } from '../../models/docformer/networks.js';
 import { crossEntropy, oneHot } from '../../nn/losses.js';
-import { Session } from '../../tensor/session.js';
 import { input } from '../../tensor/sources.js';
 import { tune, type TextRecipe } from '../docformer/recipes.js';
 import type { TextStart } from '../docformer/start.js';
 import type { TextPage } from '../docformer/text-page.js';
 import { PageEncoder } from '../docformer/windows.js';
-import { liveTensors, validationOf, type JobOptions, type TrainingJob } from '../job.js';
+import { validationOf, type JobOptions, type TrainingJob } from '../job.js';
 import { fingerprintOf, PageStore } from '../labelled-pages.js';
+import { validationSession } from '../validation-session.js';
 import type { CommonOptions } from '../options.js';
 import type { LabelledPage } from './pages.js';
 import type { TextClassifierConfig } from './text-model.js';
@@ -50,9 +50,10 @@ export function textClassifyJob(
     ...(texts.get(page) as TextPage),
     raster: config.architecture.vision ? await store.read(page) : undefined,
   });
-  const logits = network.trace();
-  // Compiled when first needed, by which time a resumed run has its frozen weights back.
-  let inference: Session<'logits'> | undefined;
+  const inference = validationSession(
+    { logits: network.trace() },
+    { trainables, statistics, threads: options.threads },
+  );
 
   return {
     model: network,
@@ -73,10 +74,6 @@ export function textClassifyJob(
       };
     },
     async validate() {
-      inference ??= await Session.compile(
-        { logits },
-        { live: liveTensors({ trainables, statistics }), threads: options.threads },
-      );
       const tally = new ClassTally(labels);
       for (const page of validation) {
         const outputs = await inference.run(encoder.firstWindow(await seen(page)));
@@ -84,6 +81,6 @@ export function textClassifyJob(
       }
       return validationOf(tally.scores());
     },
-    close: async () => inference?.close(),
+    close: () => inference.close(),
   };
 }

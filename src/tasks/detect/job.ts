@@ -14,9 +14,10 @@ import { int8Forms } from '../../nn/int8.js';
 import { totalOf } from '../../nn/losses.js';
 import { mapAhead } from '../../system/pipeline.js';
 import { Random } from '../../tensor/random.js';
-import { fusedForm, Session, type Feeds } from '../../tensor/session.js';
-import { liveTensors, type JobOptions, type TrainingJob, type Validation } from '../job.js';
+import { fusedForm, type Feeds } from '../../tensor/session.js';
+import { type JobOptions, type TrainingJob, type Validation } from '../job.js';
 import { fingerprintOf, type PageStore } from '../labelled-pages.js';
+import { validationSession } from '../validation-session.js';
 import { findingsOf, reframe, type DetectorOutputs, type Finding } from './findings.js';
 import { paddedSize, pageFeeds } from './inputs.js';
 import { planInt8, traceFeatures, type DetectorModel } from './model.js';
@@ -95,12 +96,9 @@ export async function detectJob(
     classes,
     loss: totalOf(network.losses(features, targets, recipe.proposalSampling)),
   };
-  const live = liveTensors({ trainables, statistics });
-  // Compiled when first needed, by which time a resumed run has its frozen weights back.
-  let inference: Session<keyof typeof outputs> | undefined;
+  const inference = validationSession(outputs, { trainables, statistics, substitute, threads });
 
   async function validate(): Promise<Validation> {
-    inference ??= await Session.compile(outputs, { live, substitute, threads });
     const judged: JudgedPage[] = [];
     const shown = new Map<ObjectPage, Finding[]>(
       new Random(seed, 'pictures').sample(validation, PICTURES).map((page) => [page, []]),
@@ -162,6 +160,6 @@ export async function detectJob(
       return feedsOf(scene, epoch[index], random);
     },
     validate,
-    close: async () => inference?.close(),
+    close: () => inference.close(),
   };
 }

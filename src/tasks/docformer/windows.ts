@@ -66,9 +66,9 @@ export class PageEncoder {
     return words.map(({ text }) => this.tokenizer.encode(text).slice(0, MOST_PIECES_A_WORD));
   }
 
-  windowsOf(page: TextPage): Window[] {
+  windowsOf(page: TextPage, pieces = this.piecesOf(page)): Window[] {
     return windowsOver(
-      this.piecesOf(page).map(({ length }) => length),
+      pieces.map(({ length }) => length),
       roomForPieces(this.architecture),
     );
   }
@@ -118,6 +118,6 @@ export class PageEncoder {
         ),
       };
     };
-    return { windows: this.windowsOf(page), feeds };
+    return { windows: this.windowsOf(page, allPieces), feeds };
   }
 }

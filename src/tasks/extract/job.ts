@@ -2,12 +2,12 @@ import type { EntityPage } from '../../datasets/entities/labels.js';
 import type { Split } from '../../datasets/split.js';
 import { shakeWords } from '../../datasets/word-augmentation.js';
 import { totalOf } from '../../nn/losses.js';
-import { Session } from '../../tensor/session.js';
 import { tune, type TextRecipe } from '../docformer/recipes.js';
 import type { TextPage } from '../docformer/text-page.js';
 import { PageEncoder } from '../docformer/windows.js';
-import { liveTensors, type TrainingJob, type Validation } from '../job.js';
+import { type TrainingJob, type Validation } from '../job.js';
 import { fingerprintOf, PageStore } from '../labelled-pages.js';
+import { validationSession } from '../validation-session.js';
 import type { CommonOptions } from '../options.js';
 import type { ReadDocument } from './documents.js';
 import { extractionOf, type Extraction } from './extraction.js';
@@ -59,14 +59,13 @@ export function extractJob(
 
   const logits = network.trace();
   const outputs = { ...probabilitiesOf(logits), loss: totalOf(lossesOf(logits, config)) };
-  // Compiled when first needed, by which time a resumed run has its frozen weights back.
-  let inference: Session | undefined;
+  const inference = validationSession<string>(outputs, {
+    trainables,
+    statistics,
+    threads: options.threads,
+  });
 
   async function validate(): Promise<Validation> {
-    const session = (inference ??= await Session.compile<string>(outputs, {
-      live: liveTensors({ trainables, statistics }),
-      threads: options.threads,
-    }));
     const losses: number[] = [];
     const results: [ReadDocument, Extraction[]][] = [];
     for (const document of data.validation) {
@@ -75,7 +74,7 @@ export function extractJob(
         const readings = await readWords(
           encoder.encode(await seen({ document, page })),
           async (feeds, window) => {
-            const found = await session.run({
+            const found = await inference.run({
               ...feeds,
               ...lessonFeeds(page, window, config, unknownIn(document)),
             });
@@ -114,6 +113,6 @@ export function extractJob(
       };
     },
     validate,
-    close: async () => inference?.close(),
+    close: () => inference.close(),
   };
 }

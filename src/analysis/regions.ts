@@ -17,6 +17,9 @@ import { type Passage, type Readable, readingOrder } from '../documents/layout/r
 import { joinSidewaysWords } from '../documents/layout/sideways.js';
 import { spacingOf } from '../documents/layout/spacing.js';
 import { adoptStrays, dealWords, type Owner } from '../documents/layout/word-owners.js';
+import type { Cell } from '../documents/tables/cell.js';
+
+export type { Cell };
 
 export interface Region {
   label: string;
@@ -24,6 +27,8 @@ export interface Region {
   box: Box;
   polygons?: Polygon[];
   text?: string;
+  /** Of a table, row by row, if words were asked for. */
+  cells?: Cell[];
 }
 
 type Detected = Owner & Readable & { region: Region };

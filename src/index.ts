@@ -1,5 +1,5 @@
 export { analyze, Analyzer, type Input } from './analysis/analyzer.js';
-export type { AnalyzeOptions } from './analysis/options.js';
+export type { AnalyzeOptions, CallOptions, Part } from './analysis/options.js';
 export type * from './analysis/result.js';
 export type { Word } from './documents/page.js';
 export type { Box } from './geometry/box.js';

@@ -1,11 +1,14 @@
 // Which model does each part of an analysis: the user's, or the built-in one.
+import type { Ocr } from '../documents/ocr/ocr.js';
 import { UsageError } from '../system/errors.js';
+import { lazy, type Lazy } from '../system/lazy.js';
 import type { ClassPredictor } from '../tasks/classify/predictor.js';
 import type { ObjectPredictor } from '../tasks/detect/predictor.js';
 import type { EntityPredictor } from '../tasks/extract/predictor.js';
 import type { ModelTask } from '../tasks/model-task.js';
+import { openOcr } from '../tasks/ocr.js';
 import type { ModelFiles } from '../weights/locate.js';
-import { PARTS, type AnalyzeOptions } from './options.js';
+import type { AnalyzeOptions, Part } from './options.js';
 
 const BUILT_INS: Record<ModelTask, string> = {
   classify: 'classifier',
@@ -28,65 +31,61 @@ async function modelsByTask({
   return given;
 }
 
-/** It loads no code and no weights for a part that is not needed. */
-export class Models {
+/** What one call computes, and with what. */
+export interface Plan {
   classifier?: ClassPredictor;
   detector?: ObjectPredictor;
+  /** There whenever words are read, for the result or for the classifier alone. */
+  ocr?: Ocr;
+  givesWords: boolean;
   /** The pages on which entities are sought. */
-  readonly extraction: 'all' | 'forms' | 'none';
-  private extracting?: Promise<EntityPredictor>;
+  extraction: 'all' | 'forms' | 'none';
+  extractor: Lazy<EntityPredictor>;
+}
 
-  private constructor(
-    private readonly options: AnalyzeOptions,
-    private readonly given: ReadonlyMap<ModelTask, ModelFiles>,
-  ) {
-    const { only } = options;
-    if (only) this.extraction = only.includes('entities') ? 'all' : 'none';
-    else this.extraction = given.has('extract') ? 'all' : 'forms';
-  }
+/** It loads no code and no weights for a part until that is needed. */
+export class Models {
+  private readonly given = lazy(() => modelsByTask(this.options));
+  private readonly ocr = lazy(() => openOcr(this.options));
+  private readonly classifier = lazy(async () => {
+    const { ClassPredictor } = await import('../tasks/classify/predictor.js');
+    return ClassPredictor.open(await this.filesFor('classify'), this.options);
+  });
+  private readonly detector = lazy(async () => {
+    const { ObjectPredictor } = await import('../tasks/detect/predictor.js');
+    return ObjectPredictor.open(await this.filesFor('detect'), this.options);
+  });
+  private readonly extractor = lazy(async () => {
+    const { EntityPredictor } = await import('../tasks/extract/predictor.js');
+    return EntityPredictor.open(await this.filesFor('extract'), this.options);
+  });
 
-  static async open(options: AnalyzeOptions): Promise<Models> {
-    const { only = PARTS } = options;
-    const needsNone = only.every((part) => part === 'words');
-    const models = new Models(options, await modelsByTask(needsNone ? {} : options));
-    const openings = [
-      ...(only.includes('class') ? [models.openClassifier()] : []),
-      ...(only.includes('regions') ? [models.openDetector()] : []),
-      ...(models.extraction === 'all' ? [models.extractor()] : []),
-    ];
-    const failure = (await Promise.allSettled(openings)).find(
-      ({ status }) => status === 'rejected',
-    );
-    if (failure) await models.close();
-    await Promise.all(openings);
-    return models;
-  }
+  constructor(private readonly options: AnalyzeOptions) {}
 
-  /** Loaded when the first page needs it. */
-  extractor(): Promise<EntityPredictor> {
-    return (this.extracting ??= import('../tasks/extract/predictor.js').then(
-      async ({ EntityPredictor }) =>
-        EntityPredictor.open(await this.filesFor('extract'), this.options),
-    ));
+  /** Loads what these parts need. An extractor for forms alone waits for the first form. */
+  async plan(only?: readonly Part[]): Promise<Plan> {
+    const wants = (part: Part): boolean => only?.includes(part) ?? true;
+    const givesWords = wants('words') || wants('entities');
+    // A missing language is known at once, and so is told before any model loads.
+    if (givesWords) await this.ocr.get();
+    let extraction: Plan['extraction'] = wants('entities') ? 'all' : 'none';
+    if (!only && !(await this.given.get()).has('extract')) extraction = 'forms';
+    const [classifier, detector] = await Promise.all([
+      wants('class') ? this.classifier.get() : undefined,
+      wants('regions') ? this.detector.get() : undefined,
+      extraction === 'all' ? this.extractor.get() : undefined,
+    ]);
+    const ocr = givesWords || classifier?.reads ? await this.ocr.get() : undefined;
+    return { classifier, detector, ocr, givesWords, extraction, extractor: this.extractor };
   }
 
   async close(): Promise<void> {
-    const extractor = await this.extracting?.catch(() => undefined);
-    await Promise.all([this.classifier?.close(), this.detector?.close(), extractor?.close()]);
-  }
-
-  private async openClassifier(): Promise<void> {
-    const { ClassPredictor } = await import('../tasks/classify/predictor.js');
-    this.classifier = await ClassPredictor.open(await this.filesFor('classify'), this.options);
-  }
-
-  private async openDetector(): Promise<void> {
-    const { ObjectPredictor } = await import('../tasks/detect/predictor.js');
-    this.detector = await ObjectPredictor.open(await this.filesFor('detect'), this.options);
+    const parts = [this.classifier, this.detector, this.extractor, this.ocr];
+    await Promise.all(parts.map(async (part) => (await part.ifOpened())?.close()));
   }
 
   private async filesFor(task: ModelTask): Promise<ModelFiles> {
     const { builtInPath, locateModel } = await import('../weights/locate.js');
-    return this.given.get(task) ?? locateModel(builtInPath(BUILT_INS[task]));
+    return (await this.given.get()).get(task) ?? locateModel(builtInPath(BUILT_INS[task]));
   }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { commonOptionsSchema } from '../tasks/options.js';
 
 export const PARTS = ['class', 'regions', 'words', 'entities'] as const;
+export type Part = (typeof PARTS)[number];
 
 export const analyzeOptionsSchema = commonOptionsSchema.extend({
   /** What to compute. By default all of it, but entities only on forms unless an extractor is given. */
@@ -15,3 +16,15 @@ export const analyzeOptionsSchema = commonOptionsSchema.extend({
 });
 
 export type AnalyzeOptions = z.infer<typeof analyzeOptionsSchema>;
+
+/** What one call of an open Analyzer may set for itself. */
+export const callOptionsSchema = analyzeOptionsSchema
+  .pick({ only: true, pages: true, password: true })
+  .extend({
+    /** Ends the call, which then throws the signal's reason. */
+    signal: z
+      .custom<AbortSignal>((value) => value instanceof AbortSignal, 'it is not an AbortSignal')
+      .optional(),
+  });
+
+export type CallOptions = z.infer<typeof callOptionsSchema>;

@@ -14,10 +14,10 @@ export const LIMITS = {
 
 const count = (value: number): string => Math.ceil(value).toLocaleString('en-US');
 
-export function checkBytes(bytes: number, limit: number): void {
+export function checkBytes(bytes: number, limit: number, qualifier = ''): void {
   if (bytes <= limit) return;
   throw new InputError(
-    `it holds ${count(bytes / 1e6)} MB, over the limit of ${count(limit / 1e6)} MB: split it or compress it`,
+    `it holds ${qualifier}${count(bytes / 1e6)} MB, over the limit of ${count(limit / 1e6)} MB: split it or compress it`,
   );
 }
 

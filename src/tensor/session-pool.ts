@@ -1,12 +1,15 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
+import { Gate } from '../system/gate.js';
 import type { FloatArray } from './array.js';
 import type { Feeds, SessionOptions } from './session.js';
 
 // A worker cannot run TypeScript, so this leads to the built file from src/ and from dist/ alike.
 const WORKER = new URL('../../dist/tensor/session-worker.js', import.meta.url);
 const MOST_WORKERS = 4;
+/** The next run waits in the worker, and not for the calling thread to hand it over. */
+const RUNS_A_WORKER = 2;
 /** Each worker has its own copy of the weights, and together they stay within this. */
 const WEIGHT_BYTES = 500e6;
 
@@ -17,6 +20,7 @@ const WEIGHT_BYTES = 500e6;
 export class SessionPool<Name extends string = string> {
   private constructor(
     private readonly pool: Piscina<Feeds | undefined, Record<Name, FloatArray>>,
+    private readonly gate: Gate,
   ) {}
 
   /** The operators of a heavy graph are long enough to keep all threads busy, so it gets one worker. */
@@ -35,8 +39,7 @@ export class SessionPool<Name extends string = string> {
       filename: WORKER.href,
       // The caller's loaders, such as tsx, are not meant for our files.
       execArgv: [],
-      // The next run waits in the worker, and not for the calling thread to hand it over.
-      concurrentTasksPerWorker: 2,
+      concurrentTasksPerWorker: RUNS_A_WORKER,
       minThreads: workers,
       maxThreads: workers,
       workerData: { model, threads: Math.floor(threads / workers) },
@@ -47,11 +50,12 @@ export class SessionPool<Name extends string = string> {
       await pool.destroy();
       throw error;
     }
-    return new SessionPool(pool);
+    return new SessionPool(pool, new Gate(workers * RUNS_A_WORKER));
   }
 
-  run(feeds: Feeds): Promise<Record<Name, FloatArray>> {
-    return this.pool.run(feeds);
+  /** An abort drops a run that is still waiting. Piscina's own would end the worker, and its model. */
+  run(feeds: Feeds, signal?: AbortSignal): Promise<Record<Name, FloatArray>> {
+    return this.gate.run(() => this.pool.run(feeds), signal);
   }
 
   async close(): Promise<void> {

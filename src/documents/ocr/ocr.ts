@@ -9,6 +9,7 @@ import {
   turnSize,
 } from '../../geometry/box.js';
 import { UsageError } from '../../system/errors.js';
+import { Gate } from '../../system/gate.js';
 import type { Page, Word } from '../page.js';
 import { DEFAULT_LANGUAGES, findLanguages } from './languages.js';
 import { prepareScan } from './prepare.js';
@@ -30,7 +31,7 @@ export class Ocr {
   private readonly threads: OcrThread[];
   /** A stack, so that calls made one after another keep to one warm worker. */
   private readonly idle: OcrThread[];
-  private readonly waiting: ((thread: OcrThread) => void)[] = [];
+  private readonly gate: Gate;
   private closed = false;
 
   constructor(options: OcrOptions = {}) {
@@ -41,20 +42,20 @@ export class Ocr {
     const languages = findLanguages(options.languages ?? DEFAULT_LANGUAGES);
     this.threads = Array.from({ length: workers }, () => new OcrThread(languages));
     this.idle = [...this.threads];
+    this.gate = new Gate(workers);
   }
 
   /** `turns` makes the page upright. The boxes are in the page's own frame. */
-  async read(page: Page, turns: Turns): Promise<Word[]> {
+  read(page: Page, turns: Turns, signal?: AbortSignal): Promise<Word[]> {
     // Rendering waits for the thread, so that queued pages hold no pixels.
-    const thread =
-      this.idle.pop() ?? (await new Promise<OcrThread>((resolve) => this.waiting.push(resolve)));
-    try {
-      return await this.readOn(thread, page, turns);
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next(thread);
-      else this.idle.push(thread);
-    }
+    return this.gate.run(async () => {
+      const thread = this.idle.pop() as OcrThread;
+      try {
+        return await this.readOn(thread, page, turns, signal);
+      } finally {
+        this.idle.push(thread);
+      }
+    }, signal);
   }
 
   /** Stops the workers. Reads that have not finished are rejected. */
@@ -63,13 +64,18 @@ export class Ocr {
     await Promise.all(this.threads.map((thread) => thread.stop()));
   }
 
-  private async readOn(thread: OcrThread, page: Page, turns: Turns): Promise<Word[]> {
+  private async readOn(
+    thread: OcrThread,
+    page: Page,
+    turns: Turns,
+    signal?: AbortSignal,
+  ): Promise<Word[]> {
     this.checkOpen();
     const scan = await prepareScan(page, turns);
     if (!scan) return [];
     this.checkOpen();
     const upright = turnSize(page, turns);
-    return (await thread.recognize(scan))
+    return (await thread.recognize(scan, signal))
       .map(({ text, box }) => {
         const turned = turnBox(scaleBox(box, scan, upright), upright, oppositeTurns(turns));
         return { text, box: clipBox(turned, page) };

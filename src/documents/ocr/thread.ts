@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import { orAbort } from '../../system/abort.js';
 import { causeOf, InputError } from '../../system/errors.js';
 import type { Word } from '../page.js';
 import type { Language } from './languages.js';
@@ -31,13 +32,16 @@ export class OcrThread {
     this.settings = { ...DEFAULTS, ...settings };
   }
 
-  async recognize(scan: Scan): Promise<Word[]> {
+  /** Tesseract cannot be interrupted, so an abort costs the worker. */
+  async recognize(scan: Scan, signal?: AbortSignal): Promise<Word[]> {
+    signal?.throwIfAborted();
     try {
-      const words = await this.ask((this.worker ??= this.start()), scan);
+      const words = await orAbort(this.ask((this.worker ??= this.start()), scan), signal);
       if (++this.pagesRead >= this.settings.pagesPerWorker) await this.stop();
       return words;
     } catch (error) {
       await this.stop();
+      signal?.throwIfAborted();
       throw new InputError(`OCR failed (${causeOf(error)}): give this page's words with --words`, {
         cause: error,
       });

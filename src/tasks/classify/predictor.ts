@@ -76,14 +76,22 @@ export class ClassPredictor {
   }
 
   /** One page a run: int8 scales its input by the whole run's range, so others would sway it. */
-  async logits(page: UprightPage, words?: Promise<PageWords>): Promise<Float32Array> {
-    const { data } = (await this.session.run(await this.feedsOf(page, words))).logits;
+  async logits(
+    page: UprightPage,
+    words?: Promise<PageWords>,
+    signal?: AbortSignal,
+  ): Promise<Float32Array> {
+    const { data } = (await this.session.run(await this.feedsOf(page, words), signal)).logits;
     if (data.every(Number.isFinite)) return data;
     throw new InputError('the model gives no finite score: its weights are damaged');
   }
 
-  async predict(page: UprightPage, words?: Promise<PageWords>): Promise<PageClass> {
-    const probabilities = softmaxOf(await this.logits(page, words));
+  async predict(
+    page: UprightPage,
+    words?: Promise<PageWords>,
+    signal?: AbortSignal,
+  ): Promise<PageClass> {
+    const probabilities = softmaxOf(await this.logits(page, words, signal));
     const best = indexOfLargest(probabilities);
     return { label: this.config.labels[best], score: probabilities[best] };
   }

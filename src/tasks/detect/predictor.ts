@@ -33,11 +33,11 @@ export class ObjectPredictor {
   }
 
   /** In the page's shown frame, the best first. */
-  async predict(upright: UprightPage, leastScore = 0): Promise<Finding[]> {
+  async predict(upright: UprightPage, leastScore = 0, signal?: AbortSignal): Promise<Finding[]> {
     const { preprocessing, labels } = this.config;
     const seen = resizePage(await drawPage(upright, preprocessing, this.isExact), preprocessing);
     const found = findingsOf(
-      await this.session.run(pageFeeds(seen, preprocessing)),
+      await this.session.run(pageFeeds(seen, preprocessing), signal),
       labels,
       leastScore,
     );

@@ -40,9 +40,11 @@ export class EntityPredictor {
   }
 
   /** Throws a `SpellingError` for a page in a script that the model cannot read. */
-  async predict(page: TextPage): Promise<Extraction> {
+  async predict(page: TextPage, signal?: AbortSignal): Promise<Extraction> {
     checkSpelling(page.words, this.encoder.tokenizer);
-    const readings = await readWords(this.encoder.encode(page), (feeds) => this.session.run(feeds));
+    const readings = await readWords(this.encoder.encode(page), (feeds) =>
+      this.session.run(feeds, signal),
+    );
     return extractionOf(readings, page.words, this.config);
   }
 

@@ -2,6 +2,7 @@
 import type { Ocr } from '../documents/ocr/ocr.js';
 import type { Page, Word } from '../documents/page.js';
 import type { WordFile } from '../documents/word-files/word-file.js';
+import { ownTurn } from '../system/own-turn.js';
 import type { PageClass } from '../tasks/classify/predictor.js';
 import { LIKELY, type Finding } from '../tasks/detect/findings.js';
 import { SpellingError } from '../tasks/docformer/spelling.js';
@@ -69,6 +70,7 @@ async function regionsOf(
   words?: readonly Word[],
 ): Promise<Region[]> {
   const { arrangeRegions } = await import('./regions.js');
+  await ownTurn();
   const regions = arrangeRegions(found, words, upright.page, await upright.turns());
   if (!words || !regions.some(({ label }) => label === 'table')) return regions;
   return (await import('./cells.js')).withCells(regions, words, upright);
@@ -85,6 +87,7 @@ async function extract(
   signal: AbortSignal,
 ): Promise<Partial<AnalyzedPage>> {
   const [{ entitiesOn }, predictor] = await Promise.all([import('./entities.js'), extractor.get()]);
+  await ownTurn();
   try {
     const { entities, fields } = await entitiesOn(upright, words, predictor, signal);
     return { entities: entities.map(rounded), fields: fields.map(rounded) };

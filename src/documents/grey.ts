@@ -11,12 +11,10 @@ export function toGrey(raster: Raster): Raster {
   return { width, height, channels: 1, data };
 }
 
-/** The same picture, in one channel if it has no colour. */
-export function withFewestChannels(raster: Raster): Raster {
-  const { channels, data } = raster;
-  if (channels === 1) return raster;
+export function hasColour({ channels, data }: Raster): boolean {
+  if (channels === 1) return false;
   for (let at = 0; at < data.length; at += 3) {
-    if (data[at] !== data[at + 1] || data[at] !== data[at + 2]) return raster;
+    if (data[at] !== data[at + 1] || data[at] !== data[at + 2]) return true;
   }
-  return toGrey(raster);
+  return false;
 }

@@ -4,7 +4,8 @@ import type { FloatArray } from './array.js';
 import { Session, type Feeds } from './session.js';
 
 const { model, threads } = workerData as { model: Uint8Array | string; threads: number };
-const loading = Session.load(model, { threads });
+// ONNX Runtime does not read shared memory.
+const loading = Session.load(typeof model === 'string' ? model : model.slice(), { threads });
 loading.catch(() => {});
 
 /** Without feeds, it only waits for the session. */

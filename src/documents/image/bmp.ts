@@ -1,8 +1,7 @@
-import { decode } from 'bmp-ts';
-import { withFewestChannels } from '../grey.js';
-import { LIMITS } from '../limits.js';
-import type { Raster } from '../page.js';
+import { inWorker } from '../../system/in-worker.js';
+import { isLarge, withFewestChannels } from '../large-raster.js';
 import { fromSharp, toSharp } from '../raster.js';
+import { decodeOnWhite } from './bmp-pixels.js';
 import { damagedImage, type Picture } from './picture.js';
 
 const HEADER_BYTES = 54;
@@ -23,29 +22,12 @@ export function bmpPicture(bytes: Buffer): Picture {
     height,
     resolution: { x: bytes.readInt32LE(38) * 0.0254, y: bytes.readInt32LE(42) * 0.0254 },
     async decode(size) {
-      const raster = withFewestChannels(decodeOnWhite(bytes));
+      const decoded = isLarge({ width, height })
+        ? await inWorker('documents/image/bmp-pixels.js', decodeOnWhite, bytes)
+        : decodeOnWhite(bytes);
+      const raster = await withFewestChannels(decoded);
       if (size.width === width && size.height === height) return raster;
       return fromSharp(toSharp(raster).resize(size.width, size.height, { fit: 'fill' }));
     },
   };
-}
-
-function decodeOnWhite(bytes: Buffer): Raster {
-  try {
-    const options = { toRGBA: true, maxResolutionInMP: LIMITS.imagePixels / 1e6 };
-    const { width, height, data: rgba } = decode(bytes, options);
-    // Most BMPs have no alpha and leave its byte at zero.
-    let hasAlpha = false;
-    for (let at = 3; at < rgba.length && !hasAlpha; at += 4) hasAlpha = rgba[at] !== 0;
-    const data = new Uint8Array(width * height * 3);
-    for (let from = 0, to = 0; from < rgba.length; from += 4) {
-      const opacity = hasAlpha ? rgba[from + 3] / 255 : 1;
-      for (let channel = 0; channel < 3; channel++) {
-        data[to++] = 255.5 - (255 - rgba[from + channel]) * opacity;
-      }
-    }
-    return { width, height, channels: 3, data };
-  } catch (error) {
-    throw damagedImage('bmp', error);
-  }
 }

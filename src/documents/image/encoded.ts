@@ -1,7 +1,7 @@
 import sharp, { type Metadata, type SharpOptions } from 'sharp';
 import type { Size } from '../../geometry/box.js';
 import type { Format } from '../format.js';
-import { withFewestChannels } from '../grey.js';
+import { withFewestChannels } from '../large-raster.js';
 import type { Raster } from '../page.js';
 import { fromSharp } from '../raster.js';
 import { damagedImage, type Picture, type Resolution } from './picture.js';

@@ -1,5 +1,5 @@
 import { fitSize, type Size, type Turns, turnSize } from '../../geometry/box.js';
-import { toGrey } from '../grey.js';
+import { toGreyByBands } from '../large-raster.js';
 import type { Page, Raster } from '../page.js';
 
 const BEST_DPI = 300;
@@ -40,7 +40,7 @@ export function readingLength(page: Pick<Page, 'width' | 'height' | 'unit' | 'dp
 export async function prepareScan(page: Page, turns: Turns): Promise<Scan | undefined> {
   const longSide = readingLength(page);
   // Turning before enlarging gives the same pixels whichever way up the page was scanned.
-  let raster = toGrey(await page.render({ longSide, turns }));
+  let raster = await toGreyByBands(await page.render({ longSide, turns }));
   if (isBlank(raster)) return undefined;
 
   if (page.unit === 'px' && longSide > Math.max(raster.width, raster.height)) {

@@ -1,10 +1,12 @@
+import { onRaster } from '../../documents/large-raster.js';
 import { indexOfLargest, softmaxOf } from '../../metrics/classification.js';
 import { InputError } from '../../system/errors.js';
 import type { SessionPool } from '../../tensor/session-pool.js';
 import type { Feeds } from '../../tensor/session.js';
-import { openGraph, type Graph } from '../../weights/graph-cache.js';
+import { openGraph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import type { PageWords } from '../docformer/text-page.js';
+import { graphBuilder } from '../graph-building.js';
 import type { CommonOptions } from '../options.js';
 import type { UprightPage } from '../upright-page.js';
 import { pageFeeds, renderingSide } from './inputs.js';
@@ -21,8 +23,10 @@ type Config = ClassifierConfig | TextClassifierConfig;
 type Feeder = (page: UprightPage, words?: Promise<PageWords>) => Promise<Feeds>;
 
 function pixelFeeder({ preprocessing }: ClassifierConfig, isExact: boolean): Feeder {
-  return async (page) =>
-    pageFeeds(await page.render(renderingSide(preprocessing), isExact), preprocessing);
+  return async (page) => {
+    const raster = await page.render(renderingSide(preprocessing), isExact);
+    return onRaster('tasks/classify/inputs.js', pageFeeds, raster, preprocessing);
+  };
 }
 
 async function wordFeeder(config: TextClassifierConfig): Promise<Feeder> {
@@ -58,9 +62,7 @@ export class ClassPredictor {
     files: ModelFiles,
     { precision = 'int8', threads }: CommonOptions,
   ): Promise<ClassPredictor> {
-    // A cached graph needs none of the model's code.
-    const build = async (): Promise<Graph<Config>> =>
-      (await import('./graph.js')).classifierGraph(files, { precision, threads });
+    const build = graphBuilder<Config>('classify', files, { precision, threads });
     const { session, config } = await openGraph<'logits', Config>(files, build, {
       precision,
       threads,

@@ -1,11 +1,12 @@
 // From a page to what a detector's graph is fed.
 import { binarize } from '../../documents/binarize.js';
-import { toGrey } from '../../documents/grey.js';
+import { toGreyByBands } from '../../documents/large-raster.js';
 import type { Raster } from '../../documents/page.js';
 import { resample } from '../../documents/resample.js';
 import { fitSides, type Size } from '../../geometry/box.js';
 import { toPixels } from '../../models/preprocessing.js';
 import { LARGEST_STRIDE } from '../../models/rcnn/architecture.js';
+import { inWorker } from '../../system/in-worker.js';
 import { floats, type FloatArray } from '../../tensor/array.js';
 import { READING_SIDE, type UprightPage } from '../upright-page.js';
 import type { Sizing } from './config.js';
@@ -21,8 +22,8 @@ export async function drawPage(
     Math.max(READING_SIDE, width, height),
     isExact || sizing.binarize,
   );
-  if (sizing.binarize) return binarize(raster);
-  return sizing.mean.length === 1 ? toGrey(raster) : raster;
+  if (sizing.binarize) return inWorker('documents/binarize.js', binarize, raster);
+  return sizing.mean.length === 1 ? toGreyByBands(raster) : raster;
 }
 
 export function resizePage(raster: Raster, sizing: Sizing): Raster {

@@ -1,7 +1,9 @@
+import { onRaster } from '../../documents/large-raster.js';
 import { oppositeTurns } from '../../geometry/box.js';
 import type { SessionPool } from '../../tensor/session-pool.js';
-import { openGraph, type Graph } from '../../weights/graph-cache.js';
+import { openGraph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
+import { graphBuilder } from '../graph-building.js';
 import type { CommonOptions } from '../options.js';
 import type { UprightPage } from '../upright-page.js';
 import type { DetectorConfig } from './config.js';
@@ -20,9 +22,7 @@ export class ObjectPredictor {
     files: ModelFiles,
     { precision = 'int8', threads }: CommonOptions,
   ): Promise<ObjectPredictor> {
-    // A cached graph needs none of the model's code.
-    const build = async (): Promise<Graph<DetectorConfig>> =>
-      (await import('./graph.js')).detectorGraph(files, { precision, threads });
+    const build = graphBuilder<DetectorConfig>('detect', files, { precision, threads });
     const { session, config } = await openGraph<keyof DetectorOutputs, DetectorConfig>(
       files,
       build,
@@ -35,7 +35,8 @@ export class ObjectPredictor {
   /** In the page's shown frame, the best first. */
   async predict(upright: UprightPage, leastScore = 0, signal?: AbortSignal): Promise<Finding[]> {
     const { preprocessing, labels } = this.config;
-    const seen = resizePage(await drawPage(upright, preprocessing, this.isExact), preprocessing);
+    const drawn = await drawPage(upright, preprocessing, this.isExact);
+    const seen = await onRaster('tasks/detect/inputs.js', resizePage, drawn, preprocessing);
     const found = findingsOf(
       await this.session.run(pageFeeds(seen, preprocessing), signal),
       labels,

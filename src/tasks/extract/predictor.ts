@@ -1,9 +1,11 @@
+import { ownTurn } from '../../system/own-turn.js';
 import type { SessionPool } from '../../tensor/session-pool.js';
-import { openGraph, type Graph } from '../../weights/graph-cache.js';
+import { openGraph } from '../../weights/graph-cache.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { checkSpelling } from '../docformer/spelling.js';
 import type { TextPage } from '../docformer/text-page.js';
 import { PageEncoder } from '../docformer/windows.js';
+import { graphBuilder } from '../graph-building.js';
 import type { CommonOptions } from '../options.js';
 import type { ExtractorConfig } from './config.js';
 import { extractionOf, type Extraction } from './extraction.js';
@@ -24,9 +26,7 @@ export class EntityPredictor {
     files: ModelFiles,
     { precision = 'int8', threads }: CommonOptions,
   ): Promise<EntityPredictor> {
-    // A cached graph needs none of the model's code.
-    const build = async (): Promise<Graph<ExtractorConfig>> =>
-      (await import('./model.js')).extractorGraph(files, { precision, threads });
+    const build = graphBuilder<ExtractorConfig>('extract', files, { precision, threads });
     const { session, config } = await openGraph<string, ExtractorConfig>(files, build, {
       precision,
       threads,
@@ -41,6 +41,7 @@ export class EntityPredictor {
 
   /** Throws a `SpellingError` for a page in a script that the model cannot read. */
   async predict(page: TextPage, signal?: AbortSignal): Promise<Extraction> {
+    await ownTurn();
     checkSpelling(page.words, this.encoder.tokenizer);
     const readings = await readWords(this.encoder.encode(page), (feeds) =>
       this.session.run(feeds, signal),

@@ -122,10 +122,16 @@ function readAroundWidest<T>(
   const regions = pieces.filter(({ hasRegion }) => hasRegion);
   const widest = regions.reduce((a, b) => (widthOf(b.box) > widthOf(a.box) ? b : a));
   const passages = readRest(pieces.filter((piece) => piece !== widest));
-  const next = passages.findIndex((passage) => {
-    const box = boundsOf(passage[0]);
+  const follows = (line: Piece<T>[]): boolean => {
+    const box = boundsOf(line);
     return gapX(box, widest.box) < 0 && box[1] >= widest.box[1] - heightOf(box) / 4;
-  });
-  passages.splice(next < 0 ? passages.length : next, 0, [[widest]]);
+  };
+  const next = passages.findIndex((passage) => passage.some(follows));
+  if (next < 0) return [...passages, [[widest]]];
+  // Without the region between them, the lines above it and below it were read as one passage.
+  const lines = passages[next];
+  const cut = lines.findIndex(follows);
+  const parts = [lines.slice(0, cut), [[widest]], lines.slice(cut)];
+  passages.splice(next, 1, ...parts.filter((part) => part.length > 0));
   return passages;
 }

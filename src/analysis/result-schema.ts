@@ -38,6 +38,18 @@ const entity = z
   })
   .meta({ id: 'entity' });
 
+const field = z
+  .object({
+    key: text,
+    value: text,
+    score,
+    entities: z
+      .tuple([index, index])
+      .describe("Its question and its answer, as indices into the page's entities.")
+      .optional(),
+  })
+  .meta({ id: 'field' });
+
 const number = count.describe('From 1.');
 
 const analyzedPage = z
@@ -50,7 +62,7 @@ const analyzedPage = z
     regions: z.array(region).describe('In reading order.').optional(),
     words: z.array(z.object({ text, box })).optional(),
     entities: z.array(entity).optional(),
-    fields: z.array(z.object({ key: text, value: text, score })).optional(),
+    fields: z.array(field).optional(),
     warning: text.describe('Why a part that was not asked for by name is missing.').optional(),
   })
   .meta({ id: 'page', description: 'Each part is there if it was asked for.' });

@@ -32,4 +32,5 @@ export function gridOf(cells: readonly TableCell[]): string[][] {
 }
 
 /** Less the dots that lead the eye to the next column. */
-export const withoutLeaders = (text: string): string => text.replace(/ ?\.{4,}/g, '').trim();
+export const withoutLeaders = (text: string): string =>
+  text.replace(/ ?\.{4,}| \.{2,3}$/g, '').trim();

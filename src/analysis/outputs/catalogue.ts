@@ -1,7 +1,5 @@
 // The command line reads this at its start, so it imports no code.
-import type { AnalyzeOptions } from '../options.js';
-
-type Part = NonNullable<AnalyzeOptions['only']>[number];
+import type { Part } from '../options.js';
 
 export interface FormatTraits {
   extension: string;

@@ -2,12 +2,15 @@ import { relative, resolve, sep } from 'node:path';
 import { areaOf, fitSize, scaleBox, type Size } from '../../geometry/box.js';
 import type { AnalyzedPage, Region } from '../result.js';
 import { roundedLength } from '../rounding.js';
-import { failureOf, type Piece, type Writer, type WriterOptions } from './writer.js';
+import { failureOf, MARK, type Piece, type Writer, type WriterOptions } from './writer.js';
 
-/** What every labelling program opens as it is. */
-const PLAIN_IMAGE = /\.(png|jpe?g)$/i;
 /** A PDF's pages are drawn at 144 dpi, up to this many pixels on the longer side. */
 const LONGEST_SIDE = 4000;
+
+/** What every labelling program opens as it is. */
+function isPlainImage(source: string, { unit, number }: AnalyzedPage): boolean {
+  return unit === 'px' && number === 1 && /\.(png|jpe?g)$/i.test(source);
+}
 
 function pictureSizeOf(page: AnalyzedPage): Size {
   const side = Math.max(page.width, page.height);
@@ -27,15 +30,16 @@ function shapeOf({ box, polygons = [] }: Region, page: Size, size: Size): object
 }
 
 /** Annotations come first, so that only a line for each page is held until the end. */
-export function cocoWriter({ folder }: WriterOptions = {}): Writer {
+export function cocoWriter({ folder, cwd }: WriterOptions = {}): Writer {
   const images: object[] = [];
   const errors: string[] = [];
   const categories = new Map<string, number>();
   let annotations = 0;
 
   const annotate = (source: string, page: AnalyzedPage, size: Size, picture?: string): string => {
-    const path = folder === undefined ? source : relative(folder, resolve(source));
-    const isWhole = picture !== undefined || (page.unit === 'px' && PLAIN_IMAGE.test(source));
+    const located = cwd === undefined ? source : resolve(cwd, source);
+    const path = folder === undefined ? located : relative(folder, source);
+    const isWhole = picture !== undefined || isPlainImage(source, page);
     const id = images.push({
       id: images.length + 1,
       file_name: picture ?? path.replaceAll(sep, '/'),
@@ -56,7 +60,7 @@ export function cocoWriter({ folder }: WriterOptions = {}): Writer {
   };
 
   return {
-    start: '{"info":{"description":"Made by Pagewise"},\n"annotations":[',
+    start: `{"info":{"description":"${MARK}"},\n"annotations":[`,
     write(item): Piece[] {
       const { source, page } = item;
       // Listed as an image, a failed page would be taught as one with nothing on it.
@@ -64,8 +68,7 @@ export function cocoWriter({ folder }: WriterOptions = {}): Writer {
         errors.push(failureOf(item) as string);
         return [];
       }
-      if (folder === undefined || (page.unit === 'px' && PLAIN_IMAGE.test(source)))
-        return [annotate(source, page, page)];
+      if (folder === undefined || isPlainImage(source, page)) return [annotate(source, page, page)];
       const size = pictureSizeOf(page);
       const textWith = (picture?: string): string => annotate(source, page, size, picture);
       return [{ source, page: page.number, subject: { kind: 'page', size }, textWith }];

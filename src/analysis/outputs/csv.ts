@@ -17,8 +17,8 @@ const csvOf = (rows: (string | number | undefined)[][]): string =>
 /** Each table under a row that names it, with an empty line before the next. */
 export function tablesWriter(): Writer {
   let [written, tables] = [0, 0];
-  const section = (title: string, grid: string[][] = [['']]): string => {
-    const heading = grid[0].map((_, column) => (column === 0 ? title : ''));
+  const section = (title: string, grid: string[][] = []): string => {
+    const heading = [title, ...(grid.at(0) ?? []).slice(1).map(() => '')];
     const rows = grid.map((row) => row.map(withoutLeaders));
     return (written++ > 0 ? '\n' : '') + csvOf([heading, ...rows]);
   };
@@ -33,7 +33,7 @@ export function tablesWriter(): Writer {
         .map(({ cells, text }) => {
           const title = `Table ${++tables} on page ${page?.number}${source && ` of ${source}`}`;
           const lines = (text ?? '').split('\n').map((line) => [line]);
-          return section(title, cells?.length ? gridOf(cells) : lines);
+          return section(title, cells && cells.length > 1 ? gridOf(cells) : lines);
         });
     },
   };

@@ -5,11 +5,17 @@ import { fileSource } from '../../documents/source.js';
 import { writeAtomically } from '../../system/atomic-write.js';
 import { codeOf, UsageError } from '../../system/errors.js';
 import type { Keeper } from './render.js';
+import { MARK } from './writer.js';
 
-/** How each of our text formats starts. */
-const RESULT_START =
-  /^(\{"source":|source,page,key,value,score,error\n|"?Table (1 on page \d|missing: )|(<!doctype html>\n)?<!-- Made by Pagewise|\{"info":\{"description":"Made by Pagewise)/;
-const PICTURE_START = /^(\x89PNG|\xff\xd8)[^]*Made by Pagewise/;
+/** How the files of each format start. */
+const RESULT_STARTS = [
+  /^\{"source":/,
+  /^source,page,key,value,score,error\n/,
+  /^"?Table (1 on page \d|missing: )/,
+  new RegExp(`^(<!doctype html>\n)?<!-- ${MARK}`),
+  new RegExp(`^{"info":{"description":"${MARK}`),
+  new RegExp(`^(\x89PNG|\xff\xd8)[^]*${MARK}`),
+];
 const HEAD_BYTES = 1024;
 /** A name has 255 bytes at most, and more is added to a stem. */
 const STEM_BYTES = 160;
@@ -72,7 +78,7 @@ export class Destination {
     const file = await fileSource(path);
     const head = (await file.read(0, HEAD_BYTES)).toString('latin1');
     await file.close();
-    if (head === '' || RESULT_START.test(head) || PICTURE_START.test(head)) return undefined;
+    if (head === '' || RESULT_STARTS.some((start) => start.test(head))) return undefined;
     return 'it exists and holds no earlier results: remove it, or give another --out';
   }
 }

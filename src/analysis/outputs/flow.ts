@@ -77,7 +77,7 @@ export class Flow {
       const [crop, lines] = [crops.get(passage), passage.lines.map(({ text }) => text)];
       if (crop) this.drafts.push({ kind: 'figure', page, crop, lines, lastPage });
       else if (lines.length === 0) continue;
-      else if (region.cells?.length)
+      else if (region.cells && region.cells.length > 1)
         this.drafts.push({ kind: 'table', cells: region.cells, lastPage });
       else if (role === 'table') this.drafts.push({ kind: 'text', lines, lastPage });
       else {

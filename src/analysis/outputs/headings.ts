@@ -1,3 +1,4 @@
+import { heightOf, widthOf } from '../../documents/layout/measures.js';
 import { areOneSize, endsSentence, markerOf, startsSmall } from './paragraphs.js';
 import { type Line, type Passage, type Sheet, sizeOf } from './sheet.js';
 
@@ -34,7 +35,10 @@ export class Headings {
     );
     const hasFont = (line: Line): boolean =>
       line.isOneFont && fonts.some((font) => areOneFont(font, line.size));
-    return ({ role, lines }) => {
+    return ({ role, lines, box }) => {
+      // Type that is a little larger at the very top is a head, and up the side it is a stamp.
+      const isHead = box[3] < 0.075 * sheet.height && sizeOf(lines) < 1.5 * sheet.bodySize;
+      const isInBody = !isHead && heightOf(box) < 3 * widthOf(box);
       const differ = (a: Line, b: Line): boolean =>
         role === 'title' ? a.size > 1.25 * b.size : hasFont(a) !== hasFont(b);
       const runs: Line[][] = [];
@@ -48,8 +52,10 @@ export class Headings {
         const isApart = (!above || endsSentence(above)) && !(below && startsSmall(below));
         const isLarge = sizeOf(run) > LARGE * sheet.bodySize;
         const standsOut = hasFont(run[0]) || (isLarge && runs.length === 1);
-        const isFound = role === 'title' || (role === 'text' && isApart && standsOut);
-        const isHeading = isFound && readsAsHeading(run, role === 'title', isLarge);
+        const isFound = role === 'title' || (role === 'text' && isInBody && isApart && standsOut);
+        const isSmallPrint = sizeOf(run) < 0.75 * sheet.bodySize;
+        const isHeading =
+          isFound && !isSmallPrint && readsAsHeading(run, role === 'title', isLarge);
         const open = parts.at(-1);
         if (open && !open.isHeading && !isHeading) open.lines.push(...run);
         else parts.push({ lines: run, isHeading });
@@ -64,8 +70,8 @@ export class Headings {
     const size = sizeOf(lines);
     const larger = this.sizes.filter((other) => other > size && !areOneSize(other, size));
     const numbers = /^\d{1,2}(\.\d{1,2})+/.exec(lines[0].text)?.[0].split('.').length ?? 1;
-    const isPlain = Number.isFinite(bodySize) && size < LARGE * bodySize;
-    const bySize = Math.max(1 + Math.min(larger.length, 3), isPlain ? 2 : 1);
+
+    const bySize = Math.max(1 + Math.min(larger.length, 3), size < LARGE * bodySize ? 2 : 1);
     return Math.min(DEEPEST, Math.max(bySize, numbers > 1 ? numbers + 1 : 1));
   }
 

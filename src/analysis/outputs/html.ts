@@ -3,10 +3,10 @@ import { basename } from 'node:path';
 import { printable } from '../../system/text.js';
 import { type Block, gridOf, type Item, type TableCell } from './blocks.js';
 import { blockReader } from './flow.js';
-import type { Piece, Writer, WriterOptions } from './writer.js';
+import { MARK, type Piece, type Writer, type WriterOptions } from './writer.js';
 
 const START = `<!doctype html>
-<!-- Made by Pagewise -->
+<!-- ${MARK} -->
 <html>
 <head>
 <meta charset="utf-8">
@@ -21,7 +21,7 @@ table { border-collapse: collapse; font-size: 0.9em; }
 th, td { padding: 0.25em 0.6em; border: 1px solid #8886; text-align: start; vertical-align: top; }
 th { background: #8882; }
 figure { margin: 1.5em 0; }
-img { max-width: 100%; }
+img { max-width: 100%; max-height: 60rem; }
 figcaption { font-size: 0.85em; opacity: 0.75; }
 .error { padding: 0.5em 1em; border-left: 4px solid #c33; background: #c332; }
 </style>

@@ -75,6 +75,7 @@ export class Spelling {
     // Typesetters break a compound at the hyphens that it has.
     if (/[-‐]/.test(head + tail)) return false;
     const areWords = [head, tail].every((half) => half.length > 2 && this.words.has(half));
-    return !areWords && this.divisions >= 0;
+    const isCompound = areWords || (head.length > 5 && tail.length > 5 && this.words.has(head));
+    return !isCompound && this.divisions >= 0;
   }
 }

@@ -2,7 +2,7 @@
 import { printable } from '../../system/text.js';
 import { type Block, gridOf, type Item } from './blocks.js';
 import { blockReader } from './flow.js';
-import type { Piece, Writer, WriterOptions } from './writer.js';
+import { MARK, type Piece, type Writer, type WriterOptions } from './writer.js';
 
 // Only what could be markup is escaped, since people and language models read the source too.
 const INLINE =
@@ -81,8 +81,8 @@ function urlOf(path: string): string {
 export function markdownWriter({ namesDocuments, folder }: WriterOptions = {}): Writer {
   const blocksOf = blockReader(namesDocuments);
   const lists = new Lists();
-  // The comment tells an earlier result, which may be replaced, from a file of the user's.
-  const start = folder === undefined ? '' : '<!-- Made by Pagewise -->\n';
+
+  const start = folder === undefined ? '' : `<!-- ${MARK} -->\n`;
   let isEmpty = start === '';
   return {
     start,

@@ -12,11 +12,13 @@ export interface Paragraph {
 
 /** Word's bullets are private-use characters of the Symbol and Wingdings fonts. */
 const BULLET = /^[•◦▪▫■●○‣⁃∙▶►➢➤◆❖\uf0a7\uf0b7\uf0d8\uf076\uf0fc] ?(?=\S)/;
-/** These may also start a line by chance. The last ones are what OCR makes of bullets. */
-const DASH = /^[-–*·«»¢] (?=\D)/;
-const NUMBER = /^([1-9]\d{0,2})[.)] (?=\S)/;
+/** These may also start a line by chance. The last is what OCR makes of a bullet. */
+const DASH = /^[-–·¢] (?=\D)/;
+const NUMBER = /^(?:■ )?([1-9]\d{0,2})[.)] (?=\S)/;
 /** Markdown and HTML have no such lists, so these stay in the text. */
-const LABEL = /^(\(?([a-z]|[ivx]{1,4})\)|[a-z]\.|\(\d{1,2}\)|\[\d{1,3}\]|[①-⑳]) /;
+const LABEL = /^(\(?([a-z]|[ivx]{1,4})\)|[a-z]\.|\(\d{1,2}\)|\[\d{1,3}\]|[①-⑳*†‡]) /;
+/** As in "SUMMARY: The agency proposes". */
+const RUN_IN_HEAD = /^\p{Lu}[\p{Lu} ]{3,40}:/u;
 /** With any closing quotes, and a footnote's number. */
 const SENTENCE_END = /([.!?:;。؟]['"’”)\]]*|\D[.!?]['"’”)]*\d{1,2})$/;
 
@@ -26,12 +28,13 @@ export const areOneSize = (a: number, b: number): boolean => Math.max(a / b, b /
 
 /** A list item's number, if it has one, and the length of its marker. */
 export function markerOf(text: string): { number?: number; length: number } | undefined {
-  const match = BULLET.exec(text) ?? DASH.exec(text) ?? NUMBER.exec(text);
+  const match = NUMBER.exec(text) ?? BULLET.exec(text) ?? DASH.exec(text);
   if (!match) return undefined;
   return { number: match[1] ? Number(match[1]) : undefined, length: match[0].length };
 }
 
 const isMarked = ({ text }: Line): boolean => markerOf(text) !== undefined || LABEL.test(text);
+const endsInMidWord = ({ text }: Line): boolean => /\S[-–/]$/.test(text);
 const isIndented = (line: Line, from = 0): boolean => line.indent - from > 0.5 * line.size;
 
 /** The next word would have fitted, so the line did not just wrap. */
@@ -42,7 +45,8 @@ function endsEarly(line: Line, next: Line): boolean {
 /** Whether a break inside a paragraph is meant, as in an address. */
 export function keepsBreak(line: Line, next: Line): boolean {
   const isBelow = gapX(line.box, next.box) < 0 && next.box[1] > line.box[1];
-  return isBelow && endsEarly(line, next) && !startsSmall(next) && !/\S[-–/]$/.test(line.text);
+  const isMeant = line.isUnwrapped || (endsEarly(line, next) && !startsSmall(next));
+  return isBelow && isMeant && !endsInMidWord(line);
 }
 
 /** Splits the lines of one passage. */
@@ -57,9 +61,10 @@ export function paragraphsOf(lines: readonly Line[], isList: boolean): Line[][] 
       const isSameKind = isSibling && LABEL.test(line.text) === LABEL.test(open[0].text);
       if (isList || isSameKind || endsSentence(above) || endsEarly(above, line)) return true;
     }
-    if (!isProse || startsSmall(line) || !endsSentence(above)) return false;
+    if (!isProse || line.isUnwrapped || startsSmall(line) || !endsSentence(above)) return false;
     const hangs = open.length === 1 && (isItem || isList);
-    return endsEarly(above, line) || (isIndented(line, above.indent) && !hangs);
+    const isSetIn = isIndented(line, above.indent) && !hangs;
+    return isSetIn || endsEarly(above, line) || RUN_IN_HEAD.test(line.text);
   };
   const paragraphs: Line[][] = [];
   for (const line of lines) {
@@ -79,9 +84,15 @@ export function continues(open: Paragraph, next: Paragraph, isInterrupted: boole
   if (isSamePage && isSameLine) return true;
   if (endsSentence(last) || BULLET.test(first.text) || endsEarly(last, first)) return false;
   if (!areOneSize(sizeOf(open.lines), sizeOf(next.lines))) return false;
+  const isFarBelow = isSamePage && !isInterrupted && first.box[1] - last.box[3] > 2 * last.size;
+  if (isFarBelow || (open.lines.length === 1 && widthOf(last.box) < 8 * last.size)) return false;
   if (startsSmall(first) && !isMarked(first)) return true;
-  const isFilled = open.lines.length > 1 && widthOf(last.box) > 10 * last.size;
-  if (!isFilled || isMarked(first) || isIndented(first)) return false;
+  const isFilled =
+    open.lines.length > 1 &&
+    widthOf(last.box) > 10 * last.size &&
+    /[\p{Ll}\p{Lo}]/u.test(last.text);
+  if (isFilled && endsInMidWord(last)) return true;
+  if (!isFilled || last.isUnwrapped || isMarked(first) || isIndented(first)) return false;
   const isNextLine = across < 0 && down < 0.4 * last.size;
   const isNextColumn = across > 0 && first.box[0] > last.box[0] && first.box[1] < last.box[1];
   // A line on its own at the top of a page is more likely a head or a caption.

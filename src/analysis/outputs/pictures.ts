@@ -6,7 +6,7 @@ import type { Document, OpenOptions, Page, Raster } from '../../documents/page.j
 import { fromSharp, toSharp } from '../../documents/raster.js';
 import { clipBox, scaleBox } from '../../geometry/box.js';
 import type { AnalyzedPage } from '../result.js';
-import type { Crop, Picture } from './writer.js';
+import { type Crop, MARK, type Picture } from './writer.js';
 
 /** Pixels on a page's longer side: about 144 dpi for figures, and a screenful for boxes. */
 const FIGURE_SIDE = 1600;
@@ -46,9 +46,8 @@ export class Painter {
   }
 }
 
-/** The note tells an earlier result, which may be replaced, from a picture of the user's. */
 async function encode(image: Sharp, type: Drawing['type']): Promise<Drawing> {
-  const noted = image.withExif({ IFD0: { ImageDescription: 'Made by Pagewise' } });
+  const noted = image.withExif({ IFD0: { ImageDescription: MARK } });
   const encoded = type === 'png' ? noted.png() : noted.jpeg({ quality: 85 });
   return { type, bytes: await encoded.toBuffer() };
 }

@@ -2,8 +2,9 @@
 import { gapX, gapY, heightOf, widthOf } from '../../documents/layout/measures.js';
 import { type Passage, type Sheet, sizeOf } from './sheet.js';
 
-/** Shares of the page, from its edge: where heads and feet are, and where no body text ever is. */
-const MARGIN = 0.12;
+/** Shares of the page, from its edge, to which numbers, heads and printer's marks keep. */
+const NUMBER_MARGIN = 0.16;
+const MARGIN = 0.1;
 const RIM = 0.05;
 const PAGE_WORD = String.raw`(?:page|pg?\.|seite|pagina|página)`;
 const PAGE_NUMBER = new RegExp(
@@ -35,13 +36,22 @@ export function marginalsOf({ page, passages, width, height, bodySize }: Sheet):
     const [top, bottom] = [box[3] / height, 1 - box[1] / height];
     return { ...common, edge: top < bottom ? 'top' : 'bottom', depth: Math.min(top, bottom) };
   });
-  const body = placed.filter(({ depth }) => depth > MARGIN).map(({ passage }) => passage.box);
-  return placed.filter(({ passage: { role, box, lines }, depth, edge }) => {
-    if (depth > MARGIN || role === 'table' || lines.length === 0 || lines.length > 2) return false;
+  const isOuter = ({ passage: { role, lines }, text, depth }: Marginal): boolean =>
+    depth <= (PAGE_NUMBER.test(text) ? NUMBER_MARGIN : MARGIN) &&
+    role !== 'table' &&
+    role !== 'figure' &&
+    lines.length > 0 &&
+    lines.length <= 2;
+  const body = placed
+    .filter((own) => !isOuter(own) && (own.edge !== 'side' || own.depth > MARGIN))
+    .map(({ passage }) => passage.box);
+  // All that a page says is not its head.
+  if (body.length === 0) return [];
+  return placed.filter(isOuter).filter(({ passage: { box, lines }, edge }) => {
     const gaps = body.map((other) =>
       edge === 'side' ? Math.max(gapX(box, other), gapY(box, other)) : gapY(box, other),
     );
-    return role !== 'figure' && gaps.every((gap) => gap > 0.7 * sizeOf(lines));
+    return gaps.every((gap) => gap > 0.7 * sizeOf(lines));
   });
 }
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../system/atomic-write.js';
 import type { StreamItem } from '../result.js';
 import { FORMAT_TRAITS, type OutputFormat } from './catalogue.js';
@@ -50,8 +50,11 @@ async function saveFile(
 
 async function savePictures(items: AsyncIterable<StreamItem>, options: SaveOptions): Promise<void> {
   const { out, destination } = options;
-  const named = (): string => out.slice(0, out.length - extname(out).length);
-  const keep = destination.keeper(out, isFolder(out) ? pageStemIn(out) : named);
+  const isFile = /\.png$/i.test(out) && !isFolder(out);
+  const keep = destination.keeper(
+    out,
+    isFile ? () => out.slice(0, -'.png'.length) : pageStemIn(out),
+  );
   const texts = render(await openWriter('png'), items, { ...options, keep });
   while (!(await texts.next()).done);
 }

@@ -27,7 +27,11 @@ export interface Line {
   /** The blank space before it, and after it, in its passage. */
   indent: number;
   room: number;
+  /** Its passage is set line by line, as an address is. */
+  isUnwrapped: boolean;
 }
+
+type BareLine = Omit<Line, 'indent' | 'room' | 'isUnwrapped'>;
 
 export type Role = 'text' | 'title' | 'list' | 'table' | 'figure';
 
@@ -41,13 +45,16 @@ export interface Passage {
 export interface Sheet extends Size {
   page: AnalyzedPage;
   turns: Turns;
-  /** The size of the running text. */
+  /** The size of the running text, or 0 if there is none. */
   bodySize: number;
   passages: Passage[];
 }
 
 /** In line sizes. Narrower text is an address or a label, whose lines end where they were meant to. */
 export const NARROWEST_COLUMN = 13;
+
+/** Measuring the skew from all of a page's words would take half of the time. */
+const WORDS_FOR_SKEW = 200;
 
 /** Other detectors' names too, such as DocLayNet's. */
 const ROLES: [RegExp, Role][] = [
@@ -68,7 +75,8 @@ export function sheetOf(page: AnalyzedPage): Sheet {
   const hasLayout = page.regions?.every(({ label }) => label !== 'word');
   const regions = (hasLayout && page.regions) || arrangeRegions([], words, page, turns);
   const [wordBoxes, regionBoxes] = [words, regions].map((all) => all.map(({ box }) => box));
-  const { width, height, place } = readingFrameOf({ words, wordBoxes, regionBoxes }, page, turns);
+  const sample = { words, wordBoxes: wordBoxes.slice(0, WORDS_FOR_SKEW), regionBoxes };
+  const { width, height, place } = readingFrameOf(sample, page, turns);
   const index = new BoxIndex(wordBoxes);
   const passages = regions.map((region) => {
     const inside = index
@@ -79,7 +87,12 @@ export function sheetOf(page: AnalyzedPage): Sheet {
     const box = place(region.box);
     return { region, role: roleOf(region), box, lines: placeLines(region.text, box, inside) };
   });
-  return { page, turns, width, height, passages, bodySize: bodySizeOf(passages) };
+  // A page of tables may have no other text than its small print.
+  const sizes = [
+    usualSize(passages, ['text', 'list']),
+    usualSize(passages, ['text', 'list', 'table']),
+  ];
+  return { page, turns, width, height, passages, bodySize: Math.max(...sizes) };
 }
 
 /** Each word votes by the side on which the next one lies. */
@@ -113,14 +126,31 @@ function placeLines(text: string | undefined, box: Box, words: readonly Word[]):
     return lineOf(line.trim(), ahead[found] ?? [{ text: '', box: [box[0], top, box[2], bottom] }]);
   });
   const [left, , right] = boundsOf(lines);
+  const isUnwrapped = areUnwrapped(lines);
   return lines.map((line) => ({
     ...line,
+    isUnwrapped,
     indent: line.box[0] - left,
     room: Math.max(right, left + NARROWEST_COLUMN * line.size) - line.box[2],
   }));
 }
 
-function lineOf(text: string, words: readonly Word[]): Omit<Line, 'indent' | 'room'> {
+/** Short lines of uneven length, none of which starts or ends in the middle of a sentence. */
+function areUnwrapped(lines: readonly BareLine[]): boolean {
+  const widths = lines.map(({ box }) => widthOf(box));
+  const widest = widthOf(boundsOf(lines));
+  const starts = lines
+    .map(({ text }) => text.split(' ')[0])
+    .filter((word) => !/@|www|:/.test(word));
+  return (
+    widths.slice(0, -1).some((width) => width < 0.8 * widest) &&
+    lines.every(({ text }) => text.split(' ').length <= 8) &&
+    !lines.slice(0, -1).some(({ text }) => /(,| \p{Ll}+)$/u.test(text)) &&
+    !starts.some((word) => /^[\p{Ll}\p{Lo}]/u.test(word))
+  );
+}
+
+function lineOf(text: string, words: readonly Word[]): BareLine {
   const box = boundsOf(words);
   const heights = words.map((word) => heightOf(word.box));
   const isSideways = text.length >= 4 && heightOf(box) > 1.8 * widthOf(box);
@@ -130,11 +160,11 @@ function lineOf(text: string, words: readonly Word[]): Omit<Line, 'indent' | 'ro
 }
 
 /** Above the middle, since footnotes may fill half a page. */
-function bodySizeOf(passages: readonly Passage[]): number {
+function usualSize(passages: readonly Passage[], roles: readonly Role[]): number {
   const lines = passages
-    .filter(({ role }) => role === 'text' || role === 'list')
+    .filter(({ role }) => roles.includes(role))
     .flatMap((passage) => passage.lines)
     .sort((a, b) => a.size - b.size);
   let left = 0.75 * lines.reduce((sum, { text }) => sum + text.length, 0);
-  return lines.find(({ text }) => (left -= text.length) <= 0)?.size ?? Infinity;
+  return lines.find(({ text }) => (left -= text.length) <= 0)?.size ?? 0;
 }

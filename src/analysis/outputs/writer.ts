@@ -1,6 +1,9 @@
 import type { Box, Size, Turns } from '../../geometry/box.js';
 import type { AnalyzedPage, StreamItem } from '../result.js';
 
+/** It tells an earlier result, which may be replaced, from a file of the user's. */
+export const MARK = 'Made by Pagewise';
+
 /** A part of a page to cut out. */
 export interface Crop {
   box: Box;
@@ -38,6 +41,8 @@ export interface WriterOptions {
   namesDocuments?: boolean;
   /** The output is a file in this folder, and may have pictures beside it. */
   folder?: string;
+  /** Where relative sources start, for an output that may be put anywhere. */
+  cwd?: string;
 }
 
 /** What went wrong with an item, if anything did. */

@@ -5,6 +5,8 @@ import typescript from 'typescript-eslint';
 /** The folders of src/, from the top. A folder imports only from rows below its own. */
 const layers = [
   ['cli'],
+  ['viewer'],
+  ['server'],
   ['analysis'],
   ['training'],
   ['tasks'],
@@ -22,7 +24,7 @@ const layerRules = layers.flatMap((row, index) =>
     const message = `${folder}/ may import only from the layers below it: see docs/architecture.md.`;
     const selector = `:matches(ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration)[source.value=/${pattern}/]`;
     return {
-      files: [`src/${folder}/**/*.ts`],
+      files: [`src/${folder}/**/*.{ts,tsx}`],
       rules: { 'no-restricted-syntax': ['error', { selector, message }] },
     };
   }),
@@ -33,7 +35,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ['src/**/*.ts', 'bench/**/*.ts', 'recipes/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'bench/**/*.ts', 'recipes/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -5,8 +5,6 @@ import sharp from 'sharp';
 import type { LabelledFile } from '../src/datasets/classes/labels.js';
 import { listClasses } from '../src/datasets/classes/listing.js';
 import { Analyzer, exportModel } from '../src/index.js';
-import { AdamW, clippingScale, globalNorm } from '../src/nn/adamw.js';
-import { Backpropagation } from '../src/nn/backpropagation.js';
 import { crossEntropy, oneHot } from '../src/nn/losses.js';
 import { pixelsInput } from '../src/tasks/classify/inputs.js';
 import { loadClassifier } from '../src/tasks/classify/model.js';
@@ -25,6 +23,7 @@ import {
   times,
   workPath,
 } from './harness.js';
+import { timeSteps } from './training-step.js';
 
 const MODEL = workPath('dit-base');
 const ROUNDS = 5;
@@ -129,7 +128,7 @@ export async function benchExport(): Promise<void> {
   ]);
 }
 
-async function timeSteps(batchSize: number): Promise<number[]> {
+async function timeFineTuning(batchSize: number): Promise<number[]> {
   const { network, config } = await loadClassifier(await locateModel(MODEL));
   const recipe = classifyRecipe('paper', config.architecture, 0, true);
   const { microBatchSize: samples } = recipe;
@@ -138,33 +137,19 @@ async function timeSteps(batchSize: number): Promise<number[]> {
   const logits = network.inTraining(() => network.forward(pixelsInput(config.preprocessing)));
   const trainables = network.trainables(recipe);
   const loss = crossEntropy(logits, input('targets', ['batch', classes]));
-  const backpropagation = await Backpropagation.compile(
-    loss,
-    trainables.map(({ parameter }) => parameter),
-  );
-  const optimizer = new AdamW(trainables);
   const random = new Random(0);
   const pixels = floats([samples, 3, 224, 224]);
   pixels.data.forEach((_, i) => (pixels.data[i] = random.uniform()));
   const feeds = { pixels, targets: oneHot(Array<number>(samples).fill(0), classes) };
   const batch = Array.from({ length: batchSize / samples }, () => ({ feeds, samples }));
-  const seconds = [];
-  for (let step = 1; step <= STEPS + 1; step++) {
-    const takeStep = async (): Promise<void> => {
-      const { gradients } = await backpropagation.run(batch, random);
-      optimizer.update(gradients, step, 1e-5, clippingScale(globalNorm(gradients), 1));
-    };
-    seconds.push(await secondsOf(takeStep));
-  }
-  await backpropagation.close();
-  return seconds.slice(1);
+  return timeSteps({ loss, trainables }, batch, STEPS);
 }
 
 export async function benchTrainingStep(): Promise<void> {
   await prepare();
   const rows = [];
   for (const size of [4, 16]) {
-    const ours = median(await timeSteps(size));
+    const ours = median(await timeFineTuning(size));
     const theirs = median(runPeer<number[]>('train_step', [MODEL, size, STEPS]));
     rows.push([`batch of ${size}`, ours.toFixed(2), theirs.toFixed(2), times(theirs / ours)]);
   }

@@ -9,7 +9,7 @@ export const DATA = process.env.PAGEWISE_DATA ?? packagePath('../shared/data');
 export const WORK = packagePath('.cache/bench');
 mkdirSync(WORK, { recursive: true });
 
-function python(): string {
+export function python(): string {
   if (process.env.PAGEWISE_PYTHON) return process.env.PAGEWISE_PYTHON;
   const path = packagePath('.venv/bin/python');
   const install = [

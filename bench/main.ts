@@ -8,6 +8,14 @@ import { benchDocFormerBase } from './docformer-base.js';
 import { benchExtractors } from './extractors.js';
 import { benchNewClasses } from './new-classes.js';
 import { benchLongPdf, benchWords } from './pdf.js';
+import { benchPretrainingSteps } from './pretraining-steps.js';
+import {
+  benchPretrainedClasses,
+  benchPretrainedForms,
+  benchPretrainedTables,
+  benchWarmClasses,
+  benchWarmForms,
+} from './pretraining.js';
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   'dit-base': benchClassifying,
@@ -27,6 +35,12 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   'new-classes': benchNewClasses,
   extractors: benchExtractors,
   'docformer-base': benchDocFormerBase,
+  'pretraining-steps': benchPretrainingSteps,
+  'pretrained-classes': benchPretrainedClasses,
+  'pretrained-tables': benchPretrainedTables,
+  'pretrained-forms': benchPretrainedForms,
+  'warm-classes': benchWarmClasses,
+  'warm-forms': benchWarmForms,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

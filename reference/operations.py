@@ -96,6 +96,10 @@ CASES: dict[str, tuple[list[list[int]], Callable[..., Tensor]]] = {
     "addAtColumns": ([[2, 4], [2, 3]], lambda x, y: x.index_add(1, torch.tensor([2, 0, 2]), y)),
     "biasedAttention": (ATTENTION_SHAPES, lambda *xs: biased_attention(*xs, torch.ones(3))),
     "maskedAttention": (ATTENTION_SHAPES, lambda *xs: biased_attention(*xs, torch.arange(3))),
+    "convTranspose2d": (
+        [[2, 2, 3, 2], [2, 3, 4, 4], [3]],
+        lambda *xs: functional.conv_transpose2d(*xs, 2, 1),
+    ),
 }
 
 

@@ -34,9 +34,10 @@ const VOCABULARY = [
 ];
 
 /** An untrained DocFormer small enough to learn made-up forms in seconds. */
-export async function writeTinyDocFormer(folder) {
+export async function writeTinyDocFormer(folder, { vision = null } = {}) {
   const architecture = {
     ...DOCFORMER_PRESETS.get('docformer-tiny'),
+    vision,
     ...{
       width: 32,
       depth: 1,

@@ -1,29 +1,16 @@
 #!/usr/bin/env node
 // Each command loads its code only when it runs, which keeps the start quick.
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { causeOf, codeOf, UsageError } from '../system/errors.js';
 import { packageVersion } from '../system/files.js';
 import type { ExportOptions } from '../tasks/commands.js';
 import type { SynthOptions } from '../tasks/synth.js';
 import type { TrainingTask, TrainOptions } from '../training/train.js';
-import type { AnalyzeFlags } from './analyze.js';
+import { addAnalyzeCommand } from './analyze-command.js';
+import { list, MODEL, number } from './flags.js';
 import type { ReportFlags } from './models.js';
+import { addServeCommand } from './serve-command.js';
 import { bar, complain } from './terminal.js';
-
-function number(text: string): number {
-  if (text.trim() === '' || !Number.isFinite(Number(text)))
-    throw new InvalidArgumentError('Give a number.');
-  return Number(text);
-}
-
-const list = (text: string, before: string[] = []): string[] => [
-  ...before,
-  ...text
-    .toLowerCase()
-    .split(/[,+]/)
-    .map((item) => item.trim()),
-];
-const repeated = (text: string, before: string[] = []): string[] => [...before, text];
 
 const program = new Command('pagewise')
   .description('Reads PDFs and scans offline, and trains on your own pages.')
@@ -34,32 +21,15 @@ const program = new Command('pagewise')
 const DATA =
   'classes: a folder with a sub-folder for each, a CSV, or a label list; ' +
   'boxes: COCO, VOC, YOLO, Label Studio, cTDaR, CSV, FUNSD or DocBank; ' +
-  'entities: FUNSD, CORD, SROIE, Kleister, Label Studio, or a CSV or JSON of values';
-const MODEL = 'a built-in name, a model or run folder, a weight file, or a Hub id';
+  'entities: FUNSD, CORD, SROIE, Kleister, Label Studio, or a CSV or JSON of values; ' +
+  'pre-training: documents, folders of them, or tar shards';
 
-program
-  .command('analyze')
-  .description("give each page's class, regions, words, entities and fields")
-  .argument('<files...>', 'PDFs, images, or folders of them')
-  .option('--only <parts>', 'what to compute, of class,regions,words,entities', list)
-  .option('--model <model>', `replaces the built-in of its task: ${MODEL}`, repeated)
-  .option('--words <path>', 'a word file, or a folder of them, in place of text layers and OCR')
-  .option('--pages <ranges>', 'as in 1-3,7')
-  .addOption(
-    new Option('--format <format>', 'summary on a terminal, else json').choices([
-      'json',
-      'summary',
-    ]),
-  )
-  .option('--out <file>', 'write the results there')
-  .action(async (paths: string[], flags: AnalyzeFlags) =>
-    (await import('./analyze.js')).runAnalyze(paths, flags),
-  );
+addAnalyzeCommand(program);
 
 program
   .command('train')
-  .description('train a model on labelled pages')
-  .argument('<task>', 'classify, detect or extract')
+  .description('train a model on labelled pages, or pre-train one on any pages')
+  .argument('<task>', 'classify, detect, extract, tokenizer, pretrain-dit or pretrain-docformer')
   .argument('<data...>', DATA)
   .option(
     '--from <model>',
@@ -85,6 +55,11 @@ program
     "the ResNet that a text encoder gets, or none (default: by the encoder's size)",
   )
   .option('--ocr', "have an extractor learn from OCR's words too, beside the labelled ones")
+  .option(
+    '--tokenizer <model>',
+    'whose codes pretrain-dit predicts (default: one is trained first)',
+  )
+  .option('--objectives <names>', 'the tasks of pretrain-docformer, of mlm,ltr,tdi', list)
   .action(async (task: TrainingTask, data: string[], flags: TrainOptions) =>
     (await import('./models.js')).runTrain(task, data, flags),
   );
@@ -122,6 +97,8 @@ program
   .action(async (model: string, flags: ExportOptions & { out: string }) =>
     (await import('./models.js')).runExport(model, flags),
   );
+
+addServeCommand(program);
 
 for (const command of program.commands) {
   const isExport = command.name() === 'export';

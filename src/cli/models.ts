@@ -1,4 +1,5 @@
 // The commands that make, score and export models.
+import { join } from 'node:path';
 import {
   check,
   evaluate,
@@ -7,6 +8,7 @@ import {
   type ExportOptions,
 } from '../tasks/commands.js';
 import type { EvaluateOptions } from '../tasks/options.js';
+import { PROBLEMS_FILE } from '../training/problems.js';
 import { train, type TrainingTask, type TrainOptions } from '../training/train.js';
 import { formatDuration } from './progress-bar.js';
 import { formatEvaluation, formatScores } from './scores.js';
@@ -23,13 +25,16 @@ export async function runTrain(
   flags: TrainOptions,
 ): Promise<void> {
   const onProblem = (problem: string): void => complain(`${problem} (left out)`);
-  const { out, steps, seconds, validation } = await train(task, data, {
+  const { out, steps, seconds, validation, problems } = await train(task, data, {
     ...flags,
     onProgress,
     onProblem,
   });
   await print(
     `Trained for ${steps} steps in ${formatDuration(seconds)}: ${formatScores(validation.scores, 3)} on ${validation.samples} validation ${task === 'extract' ? 'documents' : 'pages'}.\n` +
+      (problems.length > 0
+        ? `Left out: ${problems.length}, listed in ${join(out, PROBLEMS_FILE)}\n`
+        : '') +
       `The model is in ${out}\n`,
   );
 }
@@ -43,7 +48,7 @@ export async function runEval(
   const { samples, split, problems } = scores;
   for (const problem of problems) complain(`${problem} (left out)`);
   if (json) return print(`${JSON.stringify(scores)}\n`);
-  const unit = scores.accuracy === undefined && scores.map === undefined ? 'documents' : 'pages';
+  const unit = scores.f1 !== undefined && scores.map === undefined ? 'documents' : 'pages';
   await print(`${formatEvaluation(scores)} on ${samples} ${split ? `${split} ` : ''}${unit}\n`);
 }
 

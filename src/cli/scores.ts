@@ -58,6 +58,12 @@ function formatExtractionScores({
 }
 
 export function formatEvaluation(scores: Evaluation): string {
+  if (scores.pretrainingLoss !== undefined) {
+    const own = Object.entries(scores).filter(
+      ([name]) => name !== 'samples' && name !== 'problems',
+    );
+    return formatScores(Object.fromEntries(own) as Record<string, number>, 4);
+  }
   if (scores.accuracy !== undefined) return formatClassScores(scores);
   return scores.map === undefined ? formatExtractionScores(scores) : formatDetectionScores(scores);
 }

@@ -72,7 +72,7 @@ export async function* walkFolder(
   }
 }
 
-async function isDocument(path: string): Promise<boolean> {
+export async function isDocument(path: string): Promise<boolean> {
   if (DOCUMENT_EXTENSION.test(path)) return true;
   if (OTHER_EXTENSION.test(extname(path))) return false;
   const source = await fileSource(path);

@@ -1,5 +1,7 @@
 import { floats, type FloatArray } from '../tensor/array.js';
-import { exp, log, logSoftmax, softplus } from '../tensor/ops/activation.js';
+import { abs, exp, log, logSoftmax, relu, softplus } from '../tensor/ops/activation.js';
+import { cast } from '../tensor/ops/arithmetic.js';
+import { gather, range } from '../tensor/ops/indexing.js';
 import { max } from '../tensor/ops/reduction.js';
 import { fixed } from '../tensor/shape.js';
 import type { Tensor } from '../tensor/tensor.js';
@@ -8,6 +10,21 @@ import type { Tensor } from '../tensor/tensor.js';
 export function crossEntropy(logits: Tensor, targets: Tensor, labelSmoothing = 0): Tensor {
   const smoothed = targets.mul(1 - labelSmoothing).add(labelSmoothing / fixed(logits.shape[1]));
   return smoothed.mul(logSoftmax(logits)).sum([1]).mean().mul(-1);
+}
+
+/** The mean over samples. `logits`: [samples, classes]. `classes` are indices: [samples] */
+export function indexCrossEntropy(logits: Tensor, classes: Tensor): Tensor {
+  const [samples, count] = logits.shape;
+  const starts = cast(range(samples), 'int64').mul(fixed(count));
+  return gather(logSoftmax(logits).reshape([-1]), starts.add(classes))
+    .mean()
+    .mul(-1);
+}
+
+/** Half the square of an error below 1, and from there on its size less a half. */
+export function smoothL1(errors: Tensor): Tensor {
+  const beyond = relu(abs(errors).sub(1));
+  return errors.mul(errors).sub(beyond.mul(beyond)).mul(0.5);
 }
 
 /** Targets that are certain of each sample's class: [samples, classes] */

@@ -16,23 +16,20 @@ import { detectorGraph } from './detect/graph.js';
 import { checkEntities } from './extract/check.js';
 import { evaluateExtractor, type ExtractionEvaluation } from './extract/evaluate.js';
 import { extractorGraph } from './extract/model.js';
-import { MODEL_TASKS, taskOf, type ModelTask } from './model-task.js';
+import { isPretrained, MODEL_TASKS, taskOf, type ModelTask } from './model-task.js';
 import {
   commonOptionsSchema,
   evaluateOptionsSchema,
   parseOptions,
   type EvaluateOptions,
 } from './options.js';
+import { evaluatePretrained, type PretrainingEvaluation } from './pretrain/evaluate.js';
 
-type Evaluations = ClassEvaluation | DetectionEvaluation | ExtractionEvaluation;
+type Evaluations =
+  ClassEvaluation | DetectionEvaluation | ExtractionEvaluation | PretrainingEvaluation;
+type KeysOf<T> = T extends unknown ? keyof T : never;
 type Lacking<T> = T extends unknown
-  ? T &
-      Partial<
-        Record<
-          Exclude<keyof (ClassEvaluation & DetectionEvaluation & ExtractionEvaluation), keyof T>,
-          undefined
-        >
-      >
+  ? T & Partial<Record<Exclude<KeysOf<Evaluations>, keyof T>, undefined>>
   : never;
 
 /** The scores of the model's task. Those of the other tasks are `undefined`. */
@@ -55,7 +52,7 @@ const TASKS = {
   extract: { evaluate: evaluateExtractor, check: checkEntities, graph: extractorGraph },
 };
 
-/** Scores a model on labelled pages: their test part if they have one. */
+/** Scores a model on labelled pages: their test part if they have one. A pre-trained one takes a corpus. */
 export async function evaluate(
   model: string,
   data: string | readonly string[],
@@ -63,10 +60,10 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const parsed = parseOptions(evaluateOptionsSchema, options);
   const files = await locateModel(model, parsed.onProgress);
-  const task = await taskOf(files);
+  const task = isPretrained(files) ? undefined : await taskOf(files);
   if (parsed.words && task !== 'extract')
     throw new UsageError(`--words is for an extractor, and ${model} is none`);
-  return TASKS[task].evaluate(files, [data].flat(), parsed);
+  return (task ? TASKS[task].evaluate : evaluatePretrained)(files, [data].flat(), parsed);
 }
 
 const checkOptionsSchema = commonOptionsSchema.extend({

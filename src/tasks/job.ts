@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ClassScores } from '../metrics/classification.js';
 import { DETECTOR_KINDS } from '../models/rcnn/presets.js';
 import type { Trainable } from '../nn/adamw.js';
-import type { Statistic } from '../nn/backpropagation.js';
+import type { MicroBatch, Statistic } from '../nn/backpropagation.js';
 import type { Precision } from '../nn/int8.js';
 import type { Module } from '../nn/module.js';
 import type { Parameter } from '../nn/parameter.js';
@@ -19,6 +19,10 @@ import { PRECISIONS } from './options.js';
 
 export const RECIPE_NAMES = ['cpu', 'paper'] as const;
 export type RecipeName = (typeof RECIPE_NAMES)[number];
+
+/** Masked language modelling, Learn To Reconstruct, and Text Describes Image. */
+export const OBJECTIVES = ['mlm', 'ltr', 'tdi'] as const;
+export type Objective = (typeof OBJECTIVES)[number];
 
 /** All that a user may choose about a run. A resumed run keeps them. */
 export const jobSettingsSchema = z.strictObject({
@@ -45,6 +49,10 @@ export const jobSettingsSchema = z.strictObject({
   vision: z.string().optional(),
   /** Has an extractor whose labels come with words learn from OCR's words too. */
   ocr: z.boolean().optional(),
+  /** The tokenizer whose codes DiT predicts. Without one, one is trained first. */
+  tokenizer: z.string().optional(),
+  /** Which of DocFormer's pre-training tasks count. */
+  objectives: z.array(z.enum(OBJECTIVES)).min(1).readonly().optional(),
 });
 
 export type JobSettings = z.infer<typeof jobSettingsSchema>;
@@ -95,32 +103,52 @@ export interface Validation {
   pictures?: () => Promise<Map<string, Uint8Array>>;
 }
 
-/** A model, its data and its loss, as a task hands them to the one training loop. */
-export interface TrainingJob {
+/** One step's samples: how many came before them, how many they are, and the draws that augment them. */
+export interface Step {
+  first: number;
+  count: number;
+  random: Random;
+}
+
+interface JobBasics {
   model: Module;
   config: ModelConfig;
   /** Lines for the model card, on where the model came from. */
   provenance: string[];
   recipe: Recipe;
   trainables: Trainable[];
-  /** A mean over the samples that are fed. */
+  /** A mean over the samples that are fed. It may read the input `progress`, which runs from 0 to 1. */
   loss: Tensor;
   /** The terms of `loss`, by name. Each gets a column in the log. */
   terms?: Record<string, Tensor>;
   statistics?: Statistic[];
   /** Faster forms for the frozen parts of `loss`. */
   substitute?: EncodeOptions['substitute'];
+  /** In an epoch. */
   samples: number;
   /** Changes whenever the data does, so that a run never resumes on other data. */
   dataFingerprint: string;
-  /** What to feed for these training samples, augmented by draws from `random`. */
-  feeds(indices: readonly number[], random: Random): Promise<Feeds>;
+  /** What must be trained before a run that starts afresh, in place. Its run is kept under `name`. */
+  prelude?: { name: string; timeShare: number; prepare(): Promise<TrainingJob> };
   /** Readies the weights of a run that starts afresh, in place. */
   warmUp?(): Promise<void>;
   /** Scores the model's present weights on the validation part. */
   validate(): Promise<Validation>;
   close?(): Promise<void>;
 }
+
+export interface ListedJob extends JobBasics {
+  /** What to feed for these training samples, augmented by draws from `random`. */
+  feeds(indices: readonly number[], random: Random): Promise<Feeds>;
+}
+
+export interface StreamedJob extends JobBasics {
+  /** A batch for each of `steps`, less its bad samples, and so at times an empty one. */
+  batches(steps: Iterable<Step>): AsyncGenerator<MicroBatch[]>;
+}
+
+/** A model, its data and its loss, as a task hands them to the one training loop. */
+export type TrainingJob = ListedJob | StreamedJob;
 
 /** The stored tensors that training changes. */
 export function liveTensors({

@@ -17,39 +17,51 @@ import type { UprightPage } from './upright-page.js';
 /** The release in which OCR last came to read the same pixels otherwise. */
 const OCR_RELEASE = '0.1.0';
 const CACHE_BYTES = 2e9;
+const KEPT_DIGESTS = 64;
 const ENTRY = /^[0-9a-f]{32}\.words$/;
 const coordinate = z.number();
 const wordsSchema = z.array(
   z.object({ text: z.string(), box: z.tuple([coordinate, coordinate, coordinate, coordinate]) }),
 );
 
-async function digestOf(path: string): Promise<string> {
+/** A document's path, or its bytes. */
+type Content = string | Uint8Array;
+
+async function digestOf(content: Content): Promise<string> {
   const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
+  await pipeline(typeof content === 'string' ? createReadStream(content) : [content], hash);
   return hash.digest('hex');
 }
 
 export class WordCache {
   private readonly folder = join(cacheFolder(), 'words');
-  private readonly digests = new Map<string, Promise<string>>();
+  private readonly digests = new Map<Content, Promise<string>>();
   private ocr?: Promise<Ocr>;
 
   constructor(private readonly options: CommonOptions) {}
 
   /** The text layer's words, or OCR's, in the page's shown frame. */
-  async wordsOf(upright: UprightPage, path: string): Promise<PageWords> {
+  async wordsOf(upright: UprightPage, content: Content): Promise<PageWords> {
     return {
-      words: (await upright.page.textLayer()) ?? (await this.recognize(upright, path)),
+      words: (await upright.page.textLayer()) ?? (await this.recognize(upright, content)),
       isOrdered: false,
     };
   }
 
+  /** The pages of a long document come close together, so only the latest digests are kept. */
+  private digestOf(content: Content): Promise<string> {
+    const digest = this.digests.get(content) ?? digestOf(content);
+    this.digests.delete(content);
+    this.digests.set(content, digest);
+    if (this.digests.size > KEPT_DIGESTS) this.digests.delete([...this.digests.keys()][0]);
+    return digest;
+  }
+
   /** A damaged or read-only cache costs only time. */
-  private async recognize(upright: UprightPage, path: string): Promise<Word[]> {
-    if (!this.digests.has(path)) this.digests.set(path, digestOf(path));
+  private async recognize(upright: UprightPage, content: Content): Promise<Word[]> {
     const facts = [
       OCR_RELEASE,
-      await this.digests.get(path),
+      await this.digestOf(content),
       upright.page.number,
       this.options.languages,
     ];

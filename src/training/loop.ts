@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import { clippingScale, globalNorm } from '../nn/adamw.js';
-import { Backpropagation } from '../nn/backpropagation.js';
+import { Backpropagation, type MicroBatch } from '../nn/backpropagation.js';
 import { Optimizer } from '../nn/optimizer.js';
 import { learningRateAt } from '../nn/schedule.js';
 import { InputError } from '../system/errors.js';
 import type { ProgressListener } from '../system/progress.js';
 import type { TrainingJob, Validation } from '../tasks/job.js';
+import { floats } from '../tensor/array.js';
 import { Random } from '../tensor/random.js';
 import { batches, stepsPerEpoch } from './batches.js';
 import { freshState, type RunState } from './checkpoint.js';
@@ -49,10 +51,29 @@ function isBetter(candidate: Validation, best?: Validation): boolean {
   return score > bestScore || (score === bestScore && candidate.loss < best.loss);
 }
 
-function describe({ log, best }: RunState, epoch: number, loss: number): string {
+/** A step whose pages were all bad has no loss of its own. */
+function latestLoss({ recentLosses, log, best }: RunState): number {
+  return recentLosses.at(-1) ?? log.at(-1)?.loss ?? best?.validation.loss ?? 0;
+}
+
+function describe(state: RunState, epoch: number): string {
+  const { log, best } = state;
   const latest = log.findLast((row) => row.validation)?.validation ?? best?.validation;
   const scores = Object.entries(latest?.scores ?? {}).map(([name, x]) => `${name} ${x.toFixed(3)}`);
-  return [`epoch ${epoch}`, `loss ${loss.toFixed(3)}`, ...scores].join(', ');
+  return [`epoch ${epoch}`, `loss ${latestLoss(state).toFixed(3)}`, ...scores].join(', ');
+}
+
+async function runPrelude(
+  prelude: NonNullable<TrainingJob['prelude']>,
+  { out, minutes, ...options }: LoopOptions,
+): Promise<void> {
+  const job = await prelude.prepare();
+  await runTraining(job, {
+    ...options,
+    out: join(out, prelude.name),
+    minutes: minutes && minutes * prelude.timeShare,
+    startedAt: performance.now(),
+  }).finally(() => job.close?.());
 }
 
 /** The one training loop. It goes on from the checkpoint in `out`, if there is one. */
@@ -63,6 +84,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   const folder = new RunFolder(out, job, optimizer.moments);
   const restored = await folder.restore();
   if (restored?.finished) return restored;
+  if (!restored && job.prelude) await runPrelude(job.prelude, options);
   if (!restored) await job.warmUp?.();
 
   const state = restored ?? freshState(job.dataFingerprint);
@@ -103,6 +125,30 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
     terms,
     statistics,
   });
+  const learn = async (batch: MicroBatch[], progress: number, rate: number): Promise<void> => {
+    const fed = { progress: floats([], [progress]) };
+    const pass = await backpropagation.run(
+      batch.map(({ feeds, samples }) => ({ feeds: { ...feeds, ...fed }, samples })),
+      new Random(seed, 'noise', state.step),
+    );
+    const norm = globalNorm(pass.gradients);
+    await stopIfDiverged(pass.loss, norm);
+    // Saved here, before the update, weights are known to give a finite loss.
+    state.seconds = clock();
+    if (saving.due) await saving.do(() => folder.save(state));
+
+    await optimizer.update(
+      pass.gradients,
+      state.step + 1,
+      rate,
+      clippingScale(norm, recipe.clipNorm),
+    );
+    state.recentLosses.push(pass.loss);
+    for (const [name, term] of Object.entries(pass.terms)) {
+      state.recentTerms[name] = (state.recentTerms[name] ?? 0) + term;
+    }
+  };
+
   try {
     // The starting weights compete too, so a run never hands back less than it began with.
     if (!restored) {
@@ -110,29 +156,21 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
       state.firstStepAt = clock();
     }
     for await (const batch of batches(job, seed, state.step)) {
-      const pass = await backpropagation.run(batch, new Random(seed, 'noise', state.step));
-      const { loss, gradients } = pass;
-      const norm = globalNorm(gradients);
-      await stopIfDiverged(loss, norm);
-      // Saved here, before the update, weights are known to give a finite loss.
-      state.seconds = clock();
-      if (saving.due) await saving.do(() => folder.save(state));
-
-      const learningRate = learningRateAt(progressAt(state.step + 0.5), recipe);
+      const midway = Math.min(progressAt(state.step + 0.5), 1);
+      const learningRate = learningRateAt(midway, recipe);
       const epoch = Math.floor(state.step / perEpoch) + 1;
-      const scale = clippingScale(norm, recipe.clipNorm);
-      await optimizer.update(gradients, ++state.step, learningRate, scale);
-      state.recentLosses.push(loss);
-      for (const [name, term] of Object.entries(pass.terms)) {
-        state.recentTerms[name] = (state.recentTerms[name] ?? 0) + term;
-      }
+      if (batch.length > 0) await learn(batch, midway, learningRate);
+      state.step++;
 
       const progress = Math.min(progressAt(state.step), 1);
       const endOfEpoch = state.step % perEpoch === 0 && (minutes === undefined || validating.due);
       const validation = endOfEpoch || progress === 1 ? await validate() : undefined;
       if (validation || state.recentLosses.length >= perEpoch / LOG_ROWS_PER_EPOCH) {
         const losses = state.recentLosses.splice(0);
-        const mean = losses.reduce((sum, value) => sum + value) / losses.length;
+        const mean =
+          losses.length > 0
+            ? losses.reduce((sum, x) => sum + x) / losses.length
+            : latestLoss(state);
         state.log.push({
           step: state.step,
           epoch,
@@ -150,7 +188,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
         title: 'Training',
         done: progress,
         total: 1,
-        detail: describe(state, epoch, loss),
+        detail: describe(state, epoch),
       });
       if (progress === 1) break;
     }

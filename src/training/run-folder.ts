@@ -11,7 +11,7 @@ import { plotConfusion, plotCurves } from './plots.js';
 
 function formatLog(log: readonly LogRow[]): string {
   const scoreNames = Object.keys(log.find((row) => row.validation)?.validation?.scores ?? {});
-  const termNames = Object.keys(log.at(0)?.terms ?? {});
+  const termNames = [...new Set(log.flatMap(({ terms }) => Object.keys(terms)))];
   const short = (value?: number): number | undefined => value && Number(value.toPrecision(6));
   return stringify([
     [

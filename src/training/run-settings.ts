@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { causeOf, codeOf, InputError, UsageError } from '../system/errors.js';
 import { formatJson, parseWith, readJson } from '../system/files.js';
@@ -35,9 +36,10 @@ function defaultFolder(task: string, resume: boolean): string {
 
 /** Paths are kept whole, so that a run resumes from any working folder. */
 function withFullPaths(given: Partial<JobSettings>): Partial<JobSettings> {
-  const { from, val } = given;
-  const isPath = from !== undefined && !builtInNames().includes(from) && existsSync(from);
-  return { ...given, from: isPath ? resolve(from) : from, val: val && resolve(val) };
+  const { from, tokenizer, val } = given;
+  const whole = (model?: string): string | undefined =>
+    model && !builtInNames().includes(model) && existsSync(model) ? resolve(model) : model;
+  return { ...given, from: whole(from), tokenizer: whole(tokenizer), val: val && resolve(val) };
 }
 
 async function resumedSettings(
@@ -48,7 +50,7 @@ async function resumedSettings(
   const stored = parseWith(storedSchema, await readJson(path), path);
   const before: Record<string, unknown> = { task: stored.task, ...stored.settings };
   for (const [key, value] of Object.entries({ task, ...given })) {
-    if (value === undefined || value === before[key]) continue;
+    if (value === undefined || isDeepStrictEqual(value, before[key])) continue;
     throw new UsageError(
       `${path}: this run's ${key} is ${JSON.stringify(before[key] ?? 'the default')}, not ${JSON.stringify(value)}: ` +
         'leave the option out, or start a new run --from this one',

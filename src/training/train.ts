@@ -5,21 +5,31 @@ import { prepareDetectJob } from '../tasks/detect/prepare.js';
 import { prepareExtractJob } from '../tasks/extract/prepare.js';
 import { jobSettingsSchema } from '../tasks/job.js';
 import { commonOptionsSchema, parseOptions } from '../tasks/options.js';
+import { prepareMaskedJob } from '../tasks/pretrain/masked-job.js';
+import { prepareTextJob } from '../tasks/pretrain/text-job.js';
+import { prepareTokenizerJob } from '../tasks/pretrain/tokenizer-job.js';
 import { runTraining } from './loop.js';
+import { Problems } from './problems.js';
 import { planRun } from './run-settings.js';
 
 const PREPARERS = {
   classify: prepareClassifyJob,
   detect: prepareDetectJob,
   extract: prepareExtractJob,
+  tokenizer: prepareTokenizerJob,
+  'pretrain-dit': prepareMaskedJob,
+  'pretrain-docformer': prepareTextJob,
 };
 
 /** The settings that only some tasks have. */
 const OWN_SETTINGS = {
   detector: ['detect'],
   binarize: ['detect'],
-  vision: ['classify', 'extract'],
+  vision: ['classify', 'extract', 'pretrain-docformer'],
   ocr: ['extract'],
+  freeze: ['classify', 'detect', 'extract'],
+  tokenizer: ['pretrain-dit'],
+  objectives: ['pretrain-docformer'],
 };
 
 export type TrainingTask = keyof typeof PREPARERS;
@@ -31,7 +41,7 @@ const trainOptionsSchema = commonOptionsSchema
     out: z.string().min(1).optional(),
     /** Goes on with the run in `out`, with the settings that it began with. */
     resume: z.boolean().optional(),
-    /** Hears of each bad sample before training starts. */
+    /** Hears of each bad sample: before training starts, or of a corpus, when it is met. */
     onProblem: z
       .custom<(problem: string) => void>((value) => typeof value === 'function')
       .optional(),
@@ -51,7 +61,7 @@ export interface TrainResult {
   problems: string[];
 }
 
-/** Trains a model on labelled pages. */
+/** Trains a model on labelled pages, or pre-trains one on a corpus. */
 export async function train(
   task: TrainingTask,
   data: string | readonly string[],
@@ -71,19 +81,18 @@ export async function train(
   );
   for (const [name, tasks] of Object.entries(OWN_SETTINGS)) {
     if (given[name] !== undefined && !tasks.includes(task))
-      throw new UsageError(`--${name} is for ${tasks.join(' and ')}, not for ${task}`);
+      throw new UsageError(
+        `--${name} is for ${new Intl.ListFormat('en-GB').format(tasks)}, not for ${task}`,
+      );
   }
   const { out, settings, claim } = await planRun(task, given, parsed);
 
-  const problems: string[] = [];
+  const problems = new Problems(onProblem);
   const job = await PREPARERS[task](
     [data].flat(),
     settings,
     { threads, password, languages, onProgress },
-    (problem) => {
-      problems.push(problem);
-      onProblem?.(problem);
-    },
+    problems.add,
   );
   try {
     await claim();
@@ -95,9 +104,15 @@ export async function train(
       startedAt,
       threads,
       onProgress,
-    });
+    }).finally(() => problems.save(out));
     const { samples, loss, scores } = best?.validation ?? (await job.validate());
-    return { out, steps: step, seconds, validation: { samples, loss, scores }, problems };
+    return {
+      out,
+      steps: step,
+      seconds,
+      validation: { samples, loss, scores },
+      problems: problems.all,
+    };
   } finally {
     await job.close?.();
   }

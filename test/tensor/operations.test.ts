@@ -20,6 +20,7 @@ import { biasedAttention } from '../../src/tensor/ops/biased-attention.js';
 import { addAtColumns, takeColumns } from '../../src/tensor/ops/elements.js';
 import {
   conv2d,
+  convTranspose2d,
   maxPool,
   resizeBicubic,
   subsample,
@@ -97,11 +98,13 @@ const OPERATIONS = {
   addAtColumns: (x, values) => addAtColumns(x, integerList([2, 0, 2]), values),
   biasedAttention: (q, k, v, bias) => biasedAttention(q, k, v, { bias }),
   maskedAttention: (q, k, v, bias) => biasedAttention(q, k, v, { bias, mask: range(3) }),
+  convTranspose2d,
 };
 const WITHOUT_GRADIENT = ['greater', 'max'];
 /** The axes of the first input that may be left to run time, where that is not just the first. */
 const OPEN_AXES = {
   conv2d: [0, 2, 3],
+  convTranspose2d: [0, 2, 3],
   stridedConv2d: [0, 2, 3],
   selfAttention: [0, 1],
   resizeBicubic: [],

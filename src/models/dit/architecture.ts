@@ -43,6 +43,7 @@ function preset(width: number, depth: number, layerScale: number): DitArchitectu
 }
 
 export const DIT_PRESETS: ReadonlyMap<string, DitArchitecture> = new Map([
+  ['dit-micro', { ...preset(128, 4, 1), heads: 4, headWidth: 32, channels: 1 }],
   ['dit-tiny', preset(192, 12, 0.1)],
   ['dit-small', preset(384, 12, 0.1)],
   ['dit-base', preset(768, 12, 0.1)],

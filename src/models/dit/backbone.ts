@@ -18,6 +18,12 @@ const DEVIATION = 0.02;
 /** A weighted mean of the tokens: [batch, tokens, width] to [batch, 1, width] */
 type Pool = (tokens: Tensor) => Tensor;
 
+interface Changes {
+  /** Changes the patches' embeddings, before their positions are added. */
+  alter?: (patches: Tensor) => Tensor;
+  pool?: Pool;
+}
+
 class PatchEmbedding extends Module {
   readonly weight: Parameter;
   readonly bias: Parameter;
@@ -155,23 +161,23 @@ export class Dit extends Module {
   }
 
   /** pixels: [batch, channels, height, width], in whole patches. Returns [batch, tokens, width]. */
-  embed(pixels: Tensor): Tensor {
+  embed(pixels: Tensor, alter: Changes['alter'] = (patches) => patches): Tensor {
     const { width, grid, patchSize } = this.architecture;
     const [rows, columns] = pixels.shape.slice(2).map((size) => quotient(size, patchSize));
     const table = this.positions.slice(1, this.firstPatch).reshape([grid, grid, width]);
     const positions = resizeBicubic(table, rows, columns).reshape([1, -1, width]);
-    const patches = this.patchEmbedding.forward(pixels, rows, columns).add(positions);
+    const patches = alter(this.patchEmbedding.forward(pixels, rows, columns)).add(positions);
     if (!this.classToken) return patches;
     const first = this.classToken.add(this.positions.slice(1, 0, 1));
     return concat([first.expand([pixels.shape[0], 1, width]), patches], 1);
   }
 
   /** The last block's output, with no norm: [batch, tokens, width], or pooled. */
-  forward(pixels: Tensor, pool?: Pool): Tensor {
+  forward(pixels: Tensor, { alter, pool }: Changes = {}): Tensor {
     const last = this.blocks.at(-1);
     return this.blocks.reduce(
       (x, block) => block.forward(x, block === last ? pool : undefined),
-      this.embed(pixels),
+      this.embed(pixels, alter),
     );
   }
 

@@ -30,7 +30,7 @@ export class DitClassifier extends Module {
 
   /** One vector a page: [batch, width] */
   features(pixels: Tensor): Tensor {
-    const pooled = this.backbone.forward(pixels, (tokens) => this.pool(tokens));
+    const pooled = this.backbone.forward(pixels, { pool: (tokens) => this.pool(tokens) });
     return this.norm.forward(pooled.reshape([pixels.shape[0], this.backbone.architecture.width]));
   }
 

@@ -75,7 +75,13 @@ function compact(width: number, depth: number, heads: number): DocFormerArchitec
 }
 
 export const DOCFORMER_PRESETS: ReadonlyMap<string, DocFormerArchitecture> = new Map([
-  ['docformer-tiny', { ...compact(128, 4, 4), vision: null }],
+  [
+    'docformer-tiny',
+    {
+      ...compact(128, 4, 4),
+      vision: { resnet: 'resnet18', width: 96, height: 128, stemWidth: 16 },
+    },
+  ],
   ['docformer-small', compact(384, 6, 12)],
   ['docformer-base', published(768, 12, 12)],
   ['docformer-large', published(1024, 24, 16)],

@@ -117,6 +117,16 @@ function loadText(network: DocFormer, weights: Weights, config: TextConfig, sour
   }
 }
 
+/** The source's head for masked language modelling, if it has one, by the names of ours. */
+function wordHeadOf(weights: Weights): Weights {
+  return new Map(
+    [...weights].flatMap(([name, tensor]) => {
+      const part = /^cls\.predictions\.(?:transform\.)?(.*)/.exec(name)?.[1];
+      return part ? [[`words.${part.replace('LayerNorm', 'norm')}`, tensor]] : [];
+    }),
+  );
+}
+
 /** Zeroes one factor of each term that the source lacks. The other stays random, or neither learns. */
 function silenceNewTerms({ architecture, embeddings, vision, layers }: DocFormer): void {
   const { width, spatialTables } = architecture;
@@ -138,7 +148,7 @@ function silenceNewTerms({ architecture, embeddings, vision, layers }: DocFormer
 export async function warmStart(
   text: ModelFiles,
   { vision, profile, seed, changes }: WarmStartOptions,
-): Promise<{ network: DocFormer; tokenizer: WordPiece }> {
+): Promise<{ network: DocFormer; tokenizer: WordPiece; head: Weights }> {
   if (!isTextEncoder(text)) {
     throw new InputError(
       `${text.name}: not a BERT or a LayoutLM, by the model_type in config.json`,
@@ -155,11 +165,12 @@ export async function warmStart(
   };
   const network = new DocFormer(parseWith(docFormerArchitectureSchema, wanted, text.name));
   const isWarm = network.architecture.profile === 'warm';
-  loadText(network, await readEncoder(text), config, text.name);
+  const weights = await readEncoder(text);
+  loadText(network, weights, config, text.name);
   if (isWarm && resnet && network.vision) {
     loadResNet(network.vision.resnet, resnet.weights, resnet.name);
   }
   network.initialize(seed);
   if (isWarm) silenceNewTerms(network);
-  return { network, tokenizer };
+  return { network, tokenizer, head: isWarm ? wordHeadOf(weights) : new Map() };
 }

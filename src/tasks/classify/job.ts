@@ -11,7 +11,7 @@ import { mapAhead } from '../../system/pipeline.js';
 import { Random } from '../../tensor/random.js';
 import { fusedForm } from '../../tensor/session.js';
 import { input } from '../../tensor/sources.js';
-import { validationOf, type JobOptions, type TrainingJob } from '../job.js';
+import { validationOf, type JobOptions, type ListedJob } from '../job.js';
 import { fingerprintOf, type PageStore } from '../labelled-pages.js';
 import { validationSession } from '../validation-session.js';
 import { pageFeeds, pixelsInput } from './inputs.js';
@@ -61,7 +61,7 @@ export async function classifyJob(
   data: ClassData,
   recipe: ClassifyRecipe,
   { seed, precision, threads, onProgress }: JobOptions,
-): Promise<TrainingJob> {
+): Promise<ListedJob> {
   const { labels, training, validation, store } = data;
   const model = withLabels(start, labels, seed);
   const { network, config } = model;

@@ -41,6 +41,8 @@ export type ClassifierConfig = z.infer<typeof classifierConfigSchema>;
 export interface Classifier {
   config: ClassifierConfig;
   network: DitClassifier;
+  /** Whether it has never learnt from labels. Fine-tuning must then move all of it, and far. */
+  isRaw?: boolean;
 }
 
 export function classifierOf(
@@ -59,7 +61,7 @@ export function presetClassifier(name: string, seed: number): Classifier | undef
   if (!architecture) return undefined;
   const { grid, patchSize, channels } = architecture;
   const network = new DitClassifier(architecture, 0).initialize(seed);
-  return classifierOf(network, [], wholePage(grid * patchSize, channels));
+  return { ...classifierOf(network, [], wholePage(grid * patchSize, channels)), isRaw: true };
 }
 
 async function loadForeign(files: ModelFiles): Promise<Classifier> {
@@ -79,9 +81,23 @@ async function loadForeign(files: ModelFiles): Promise<Classifier> {
   return { network, config: parseWith(classifierConfigSchema, config, files.name) };
 }
 
-/** Loads a Pagewise classifier, or converts another project's DiT or ViT. */
+/** Its mask token, last norm and head served only its pre-training. */
+async function loadPretrained(files: ModelFiles): Promise<Classifier> {
+  const { config, network } = await (
+    await import('../pretrain/masked-model.js')
+  ).loadMaskedDit(files);
+  const classifier = new DitClassifier(config.architecture, 0);
+  shareWeights(classifier.backbone, network.backbone);
+  return {
+    ...classifierOf(classifier.initialize(0), [], config.preprocessing),
+    isRaw: config.fromRandom,
+  };
+}
+
+/** Loads a Pagewise classifier or pre-trained DiT, or converts another project's DiT or ViT. */
 export async function loadClassifier(files: ModelFiles): Promise<Classifier> {
   if (files.task === undefined) return loadForeign(files);
+  if (files.task === 'pretrain-dit') return loadPretrained(files);
   if (files.task !== 'classify') {
     throw new InputError(`${files.name}: it is a model for "${files.task}", not a classifier`);
   }

@@ -39,8 +39,9 @@ async function prepareOnDit({
 }: Request): Promise<TrainingJob> {
   const { seed, precision } = settings;
   if (settings.vision) throw new UsageError(`--vision is for a text encoder, and ${from} is none`);
-  const preset = presetClassifier(from, seed);
-  const start = preset ?? (await loadClassifier(await locateModel(from, options.onProgress)));
+  const start =
+    presetClassifier(from, seed) ??
+    (await loadClassifier(await locateModel(from, options.onProgress)));
   const { architecture, preprocessing } = start.config;
   if ((settings.freeze ?? 0) > architecture.depth) {
     throw new UsageError(`--freeze ${settings.freeze}: ${from} has ${architecture.depth} blocks`);
@@ -51,7 +52,7 @@ async function prepareOnDit({
   problems.forEach((problem) => onProblem(problem));
   const divided = divide(data, pages, seed, onProblem);
   const recipe = withSettings(
-    classifyRecipe(settings.recipe, architecture, divided.training.length, !preset),
+    classifyRecipe(settings.recipe, architecture, divided.training.length, !start.isRaw),
     settings,
   );
   return classifyJob(start, { ...divided, store }, recipe, { ...options, seed, precision });

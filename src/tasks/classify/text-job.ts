@@ -8,7 +8,7 @@ import { tune, type TextRecipe } from '../docformer/recipes.js';
 import type { TextStart } from '../docformer/start.js';
 import type { TextPage } from '../docformer/text-page.js';
 import { PageEncoder } from '../docformer/windows.js';
-import { validationOf, type JobOptions, type TrainingJob } from '../job.js';
+import { validationOf, type JobOptions, type ListedJob } from '../job.js';
 import { fingerprintOf, PageStore } from '../labelled-pages.js';
 import { validationSession } from '../validation-session.js';
 import type { CommonOptions } from '../options.js';
@@ -26,7 +26,7 @@ export function textClassifyJob(
   data: TextClassData,
   recipe: TextRecipe,
   options: CommonOptions & Pick<JobOptions, 'seed'>,
-): TrainingJob {
+): ListedJob {
   const { labels, training, validation, texts } = data;
   const config: TextClassifierConfig = { ...start.config, task: 'classify', labels };
   const network = new TextClassifier(start.encoder, labels.length);

@@ -15,7 +15,7 @@ import { totalOf } from '../../nn/losses.js';
 import { mapAhead } from '../../system/pipeline.js';
 import { Random } from '../../tensor/random.js';
 import { fusedForm, type Feeds } from '../../tensor/session.js';
-import { type JobOptions, type TrainingJob, type Validation } from '../job.js';
+import { type JobOptions, type ListedJob, type Validation } from '../job.js';
 import { fingerprintOf, type PageStore } from '../labelled-pages.js';
 import { validationSession } from '../validation-session.js';
 import { findingsOf, reframe, type DetectorOutputs, type Finding } from './findings.js';
@@ -50,7 +50,7 @@ export async function detectJob(
   data: ObjectData,
   recipe: DetectRecipe,
   { seed, precision, threads }: JobOptions,
-): Promise<TrainingJob> {
+): Promise<ListedJob> {
   const { network, config } = model;
   const { architecture, labels, preprocessing } = config;
   const { training, validation, epoch, store } = data;

@@ -1,7 +1,6 @@
 // The detector that a run begins with: from a preset, a backbone or another detector.
 import { labelFinder } from '../../datasets/classes/labels.js';
 import type { ObjectPage } from '../../datasets/objects/labels.js';
-import { DIT_PRESETS } from '../../models/dit/architecture.js';
 import { paperDetector, SMALL_DETECTORS, type Quarry } from '../../models/rcnn/presets.js';
 import { Detector } from '../../models/rcnn/detector.js';
 import { inherit } from '../../models/rcnn/inheritance.js';
@@ -9,10 +8,10 @@ import { InputError, UsageError } from '../../system/errors.js';
 import type { ProgressListener } from '../../system/progress.js';
 import { shareWeights } from '../../weights/assign.js';
 import { builtInPath, locateModel } from '../../weights/locate.js';
-import { loadClassifier } from '../classify/model.js';
+import { loadClassifier, presetClassifier, type Classifier } from '../classify/model.js';
 import { readsText } from '../docformer/start.js';
 import type { JobSettings } from '../job.js';
-import { taskOf } from '../model-task.js';
+import { isPretrained, taskOf } from '../model-task.js';
 import { PAPER_SIZING, type Sizing } from './config.js';
 import { configOf, loadDetector, type DetectorModel } from './model.js';
 import { hasNesting, hasShapes, quarryOf } from './traits.js';
@@ -29,10 +28,14 @@ const SMALL_SIZINGS: Record<Quarry, Sizing> = {
   words: { shortSide: 800, longSide: 2000, ...INK },
 };
 
+/** A backbone this narrow is chosen for speed, which attention over the paper's 3,250 patches would undo. */
+const MICRO_WIDTH = 128;
+const MICRO_SIDES = { shortSide: 320, longSide: 448 };
+
 export interface Start extends DetectorModel {
   /** As the user would name it. */
   from: string;
-  /** What was trained before. */
+  /** What has learnt from labels before. */
   trained: 'nothing' | 'backbone' | 'detector';
 }
 
@@ -77,32 +80,28 @@ export async function startingDetector(
       'nothing',
     );
   }
-  const preset = DIT_PRESETS.get(from);
-  if (preset) {
-    return finish(
-      build({
-        architecture: paperDetector(preset, kind ?? 'cascade', quarry),
-        preprocessing: PAPER_SIZING,
-      }),
-      'nothing',
-    );
-  }
+  const onBackbone = ({ network, config, isRaw }: Classifier): Start => {
+    const { architecture } = config;
+    const { mean, std } = config.preprocessing;
+    const isMicro = architecture.width <= MICRO_WIDTH && quarry === 'regions';
+    const model = build({
+      architecture: paperDetector(architecture, kind ?? 'cascade', quarry),
+      preprocessing: { ...PAPER_SIZING, ...(isMicro && MICRO_SIDES), mean, std },
+    });
+    shareWeights(model.network.trunk.backbone, network.backbone);
+    return finish(model, isRaw ? 'nothing' : 'backbone');
+  };
+  const preset = presetClassifier(from, seed);
+  if (preset) return onBackbone(preset);
   const files = await locateModel(settings.from ?? builtInPath(from), onProgress);
   if (readsText(files))
     throw new InputError(`${from}: it reads words, and a detector needs a DiT or a ViT`);
-  if ((await taskOf(files)) === 'detect') {
+  if (!isPretrained(files) && (await taskOf(files)) === 'detect') {
     refuseKind();
     const source = await loadDetector(files);
     const model = build(source.config);
     inherit(model.network, source.network, labels.map(labelFinder(source.config.labels)));
     return finish(model, 'detector');
   }
-  const { network, config } = await loadClassifier(files);
-  const { mean, std } = config.preprocessing;
-  const model = build({
-    architecture: paperDetector(config.architecture, kind ?? 'cascade', quarry),
-    preprocessing: { ...PAPER_SIZING, mean, std },
-  });
-  shareWeights(model.network.trunk.backbone, network.backbone);
-  return finish(model, 'backbone');
+  return onBackbone(await loadClassifier(files));
 }

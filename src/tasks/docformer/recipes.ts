@@ -23,6 +23,8 @@ export interface TextRecipe extends Recipe {
   /** The learning rates of what a warm start adds, and of the head, over that of the rest. */
   newRate: number;
   headRate: number;
+  /** Whether Muon trains the encoder's layers. */
+  isOrthogonal: boolean;
 }
 
 const SHARED = {
@@ -33,10 +35,11 @@ const SHARED = {
   finalLearningRate: 0,
   dropout: 0.1,
   frozenBlocks: 0,
+  isOrthogonal: false,
 };
 const HEAD_RATE = 1.5e-3;
 
-const PAPER: TextRecipe = {
+export const PAPER_RECIPE: TextRecipe = {
   ...SHARED,
   epochs: 100,
   learningRate: 2.5e-5,
@@ -71,7 +74,10 @@ export function textRecipe(start: TextStart, samples: number, settings: JobSetti
   const { depth } = start.encoder.architecture;
   if ((settings.freeze ?? 0) > depth)
     throw new UsageError(`--freeze ${settings.freeze}: the model has ${depth} layers`);
-  return withSettings(settings.recipe === 'paper' ? PAPER : cpuRecipe(start, samples), settings);
+  return withSettings(
+    settings.recipe === 'paper' ? PAPER_RECIPE : cpuRecipe(start, samples),
+    settings,
+  );
 }
 
 /** Readies `network` for training by `recipe`, and gives what is trained. */
@@ -94,6 +100,8 @@ export function tune(network: Module & { encoder: DocFormer }, recipe: TextRecip
       parameter,
       rateScale: inEncoder || recipe.headRate,
       weightDecay: parameter.rank > 1 ? recipe.weightDecay : 0,
+      isOrthogonal:
+        recipe.isOrthogonal && /^encoder\.layers\..*\.weight$/.test(name) && parameter.rank > 1,
     };
   });
 }

@@ -18,9 +18,9 @@ const RESNETS = { base: 'microsoft/resnet-50', small: 'timm/resnet18.a1_in1k' };
 export interface TextStart {
   encoder: DocFormer;
   config: Omit<TextConfig, 'labels'>;
-  /** What was trained before. */
+  /** What was trained before: nothing, an encoder without labels, or one with. */
   trained: 'nothing' | 'text' | 'docformer';
-  /** Of one of our models: its task and labels, and its head's weights by their names in the head. */
+  /** A trained model's task and labels, and its head's weights by their names in our head. */
   source?: { task?: string; labels: string[]; head: Weights };
 }
 
@@ -37,9 +37,10 @@ export function readsText(files: ModelFiles): boolean {
   return files.task === undefined ? isTextEncoder(files) : isDocFormer(files.config);
 }
 
-async function fromOurs(files: ModelFiles): Promise<TextStart> {
-  const { labels, ...config } = parseWith(
-    textConfigSchema,
+/** The encoder of one of our models. */
+export async function loadEncoder(files: ModelFiles): Promise<TextStart> {
+  const { labels = [], ...config } = parseWith(
+    textConfigSchema.partial({ labels: true }),
     files.config,
     `${files.name}: config.json`,
   );
@@ -49,7 +50,7 @@ async function fromOurs(files: ModelFiles): Promise<TextStart> {
   return {
     encoder,
     config,
-    trained: 'docformer',
+    trained: labels.length > 0 ? 'docformer' : 'text',
     source: { task: files.task, labels, head: under('head.', weights) },
   };
 }
@@ -61,7 +62,7 @@ async function fromTextEncoder(
 ): Promise<TextStart> {
   const isBase = Number((files.config as { hidden_size?: unknown }).hidden_size) >= BASE_WIDTH;
   const resnet = vision ?? (isBase ? RESNETS.base : RESNETS.small);
-  const { network, tokenizer } = await warmStart(files, {
+  const { network, tokenizer, head } = await warmStart(files, {
     vision: resnet === 'none' ? undefined : await locateModel(resnet, onProgress),
     profile: recipe === 'paper' ? 'paper' : 'warm',
     seed,
@@ -74,7 +75,7 @@ async function fromTextEncoder(
     lowerCase,
     vocabulary: vocabulary.join(' '),
   } as const;
-  return { encoder: network, config, trained: 'text' };
+  return { encoder: network, config, trained: 'text', source: { labels: [], head } };
 }
 
 export async function startingEncoder(
@@ -111,5 +112,5 @@ export async function startingEncoder(
     throw new UsageError(
       `--vision: the shape of ${from} is settled: give a text encoder as --from`,
     );
-  return fromOurs(files);
+  return loadEncoder(files);
 }

@@ -5,7 +5,7 @@ import { totalOf } from '../../nn/losses.js';
 import { tune, type TextRecipe } from '../docformer/recipes.js';
 import type { TextPage } from '../docformer/text-page.js';
 import { PageEncoder } from '../docformer/windows.js';
-import { type TrainingJob, type Validation } from '../job.js';
+import { type ListedJob, type Validation } from '../job.js';
 import { fingerprintOf, PageStore } from '../labelled-pages.js';
 import { validationSession } from '../validation-session.js';
 import type { CommonOptions } from '../options.js';
@@ -41,7 +41,7 @@ export function extractJob(
   data: EntityData,
   recipe: TextRecipe,
   options: CommonOptions,
-): TrainingJob {
+): ListedJob {
   const { labels, architecture } = config;
   const encoder = new PageEncoder(config);
   const lessons = lessonsOf(data.training, encoder);

@@ -81,6 +81,29 @@ export function conv2d(
   });
 }
 
+/**
+ * Doubles each side: kernel 4, stride 2, padding 1. It is a 2x2 convolution to the four pixels of
+ * each block. x: [batch, in, height, width], weight: [in, out, 4, 4], bias: [out]
+ */
+export function convTranspose2d(x: Tensor, weight: Tensor, bias: Tensor): Tensor {
+  const [batch, , height, width] = x.shape;
+  const [inputs, outputs] = weight.shape.map(fixed);
+  const mirror = (taps: Tensor, axis: number): Tensor =>
+    concat([taps.slice(axis, 1), taps.slice(axis, 0, 1)], axis);
+  const kernel = mirror(mirror(weight.reshape([inputs, outputs, 2, 2, 2, 2]), 2), 4)
+    .permute([1, 3, 5, 0, 2, 4])
+    .reshape([4 * outputs, inputs, 2, 2]);
+  const blocks = conv2d(x, kernel, undefined, { padding: 1 });
+  const [rows, columns] = blocks.shape.slice(2);
+  return blocks
+    .reshape([batch, outputs, 2, 2, rows, columns])
+    .permute([0, 1, 4, 2, 5, 3])
+    .reshape([batch, outputs, product([rows, 2]), product([columns, 2])])
+    .slice(2, 1, plus(product([height, 2]), 1))
+    .slice(3, 1, plus(product([width, 2]), 1))
+    .add(bias.reshape([outputs, 1, 1]));
+}
+
 const TWO_BY_TWO = { kernel_shape: [2, 2], strides: [2, 2] };
 
 /** The largest of each 2 by 2 block. x: [batch, channels, height, width], with even sides. */

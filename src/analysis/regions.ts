@@ -31,12 +31,20 @@ export interface Region {
   cells?: Cell[];
 }
 
+/** What a region's text was made from. */
+interface Contents {
+  words: PlacedWord[];
+  isMirrored: boolean;
+}
+
 type Detected = Owner & Readable & { region: Region };
 type Stray = PlacedWord & Readable;
 
 const PROSE_LABELS = new Set(['text', 'title', 'list']);
 /** No page has this many paragraphs, so its small regions are words, whatever their label. */
 const CROWDED = 200;
+/** Kept beside the regions, which go into results as they are. */
+const contents = new WeakMap<Region, Contents>();
 
 /**
  * Puts regions in reading order. Given `words`, each region gets its text, and the words outside
@@ -123,9 +131,22 @@ function separateRegions(passage: Passage<Detected | Stray>): (Detected | Stray[
   return parts;
 }
 
-function withText({ region, words, adopted }: Detected, frame: ReadingFrame): Region {
+function withText({ region, words, adopted }: Detected, { isMirrored }: ReadingFrame): Region {
   const box = unionOf([region.box, ...adopted.map(({ shown }) => shown)]);
-  return { ...region, box, text: textOf(linesOf(joinSidewaysWords(words)), frame.isMirrored) };
+  const arranged = { ...region, box, text: textOfWords(words, isMirrored) };
+  contents.set(arranged, { words, isMirrored });
+  return arranged;
+}
+
+/** Of a detected region as `arrangeRegions` gave it, with words: not of a copy. */
+export function contentsOf(region: Region): Contents {
+  const found = contents.get(region);
+  if (!found) throw new TypeError('the region was not arranged with words');
+  return found;
+}
+
+export function textOfWords(words: readonly PlacedWord[], isMirrored: boolean): string {
+  return textOf(linesOf(joinSidewaysWords(words)), isMirrored);
 }
 
 function withoutText(region: Region): Region {

@@ -6,7 +6,7 @@ import { countFirstMatches, type MatchCounts, pooledScores } from './matching.js
 
 const LEAST_SCORE = 0.7;
 /** Each is also the weight of its F1. */
-const THRESHOLDS = [0.6, 0.7, 0.8, 0.9];
+export const IOU_THRESHOLDS = [0.6, 0.7, 0.8, 0.9];
 
 /** One page's counts by the rule of ICDAR 2019's cTDaR, at each IoU threshold. */
 export function ctdarCounts({ truths, found }: ClassPage): MatchCounts[] {
@@ -16,7 +16,7 @@ export function ctdarCounts({ truths, found }: ClassPage): MatchCounts[] {
     const near = index.touching(unionOf(corners.map(([x, y]) => [x, y, x, y])));
     return near.map((detection) => ({ detection, iou: polygonIou(corners, boxes[detection]) }));
   });
-  return THRESHOLDS.map((threshold) => {
+  return IOU_THRESHOLDS.map((threshold) => {
     const candidates = overlaps.map((near) =>
       near.filter(({ iou }) => iou >= threshold).map(({ detection }) => detection),
     );
@@ -28,7 +28,7 @@ export function ctdarCounts({ truths, found }: ClassPage): MatchCounts[] {
 /** Pools what `ctdarCounts` gave for any number of pages and classes. */
 export function weightedF1Of(counts: readonly (readonly MatchCounts[])[]): number {
   let [sum, weights] = [0, 0];
-  THRESHOLDS.forEach((threshold, at) => {
+  IOU_THRESHOLDS.forEach((threshold, at) => {
     sum += threshold * pooledScores(counts.map((page) => page[at])).f1;
     weights += threshold;
   });

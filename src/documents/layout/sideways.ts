@@ -1,14 +1,17 @@
 import { type Box, unionOf } from '../../geometry/box.js';
+import type { Word } from '../page.js';
 import { clustersOf } from './clusters.js';
 import { boundsOf, grow, heightOf, type PlacedWord, widthOf } from './measures.js';
+
+export function isSideways({ text, box }: Word): boolean {
+  return text.length >= 4 && heightOf(box) > 1.8 * widthOf(box);
+}
 
 /**
  * Makes one word of each line that runs up or down the page, such as a stamp in the margin or the
  * name of an axis. Its words would otherwise be dealt out to the lines beside them.
  */
 export function joinSidewaysWords(words: readonly PlacedWord[]): PlacedWord[] {
-  const isSideways = ({ text, box }: PlacedWord): boolean =>
-    text.length >= 4 && heightOf(box) > 1.8 * widthOf(box);
   const reachOf = (box: Box): Box => grow(box, 0, 0.8 * widthOf(box));
   const lineUp = (a: Box, b: Box): boolean =>
     Math.abs(a[0] - b[0]) + Math.abs(a[2] - b[2]) < 0.4 * widthOf(a);

@@ -7,6 +7,7 @@ import { toSharp } from '../../src/documents/raster.js';
 import { analyze, Analyzer, InputError, UsageError } from '../../src/index.js';
 import { samplePages } from '../../src/tasks/sample-pages.js';
 import { TINY_MODEL } from '../pages.js';
+import { describeWithSharedData, sharedPath } from '../shared-data.js';
 
 const SAMPLE = 'samples/sample.pdf';
 const bytes = readFileSync(SAMPLE);
@@ -138,4 +139,13 @@ test('closing ends the calls under way, and refuses new ones', async () => {
   await brief.close();
   await stalled;
   await expect(brief.analyze(SAMPLE)).rejects.toThrow('is closed');
+});
+
+describeWithSharedData('a locked PDF', () => {
+  test("opens with one call's password, which the next call does not get", async () => {
+    const locked = sharedPath('real_world_files/pdf_digital/password-example.pdf');
+    const { pages } = await analyzer.analyze(locked, { password: 'test' });
+    expect(pages[0].words.length).toBeGreaterThan(10);
+    await expect(analyzer.analyze(locked)).rejects.toThrow(/pdf: .*password/);
+  });
 });

@@ -98,7 +98,7 @@ export async function answerInLines(
   c: Exchange,
   lines: AsyncGenerator<Uint8Array, void>,
 ): Promise<Response> {
-  let first: IteratorResult<Uint8Array> | undefined = await lines.next();
+  let first: IteratorResult<Uint8Array, void> | undefined = await lines.next();
   const departure = departureOf(c);
   if (departure.aborted) await lines.return();
   departure.addEventListener('abort', () => void lines.return());

@@ -6,8 +6,7 @@ import { z } from 'zod';
 import { OUTPUT_FORMATS } from '../analysis/outputs/catalogue.js';
 import { changeSchema } from './corrections/correction.js';
 import { LESSONS, type Lesson } from './corrections/labels.js';
-import { documentNameSchema, type DocumentSummary } from './corrections/store.js';
-import type { Tally } from './corrections/tally.js';
+import { documentNameSchema } from './corrections/store.js';
 import {
   answerInLines,
   answerWith,
@@ -22,19 +21,10 @@ import {
 } from './exchange.js';
 import { Queue } from './queue.js';
 import { Refusal } from './refusal.js';
-import { runRequestSchema, TASKS, type RunStatus } from './runs/run.js';
+import { runRequestSchema, TASKS } from './runs/run.js';
 import type { Services } from './services.js';
+import type { Overview } from './viewer-answers.js';
 import type { Job } from './workers/jobs.js';
-
-export interface Overview {
-  folder: string;
-  maxMegabytes: number;
-  documents: DocumentSummary[];
-  tallies: Record<Lesson, Tally>;
-  /** To choose from: those of the corrections, and of the models that runs start from. */
-  labels: Record<Lesson, string[]>;
-  runs: RunStatus[];
-}
 
 const BYTES = 'application/octet-stream';
 const MOST_RESULT_BYTES = 200e6;

@@ -1,4 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { PDFDocument } from 'pdf-lib';
 import sharp from 'sharp';
@@ -6,8 +9,10 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { toMarkdown } from '../../src/analysis/outputs/index.js';
 import { analyze } from '../../src/index.js';
+import { checkExposure } from '../../src/server/guards.js';
 import { pagewise } from '../command.js';
 import { scratchFolder } from '../scratch.js';
+import { describeWithSharedData, sharedPath } from '../shared-data.js';
 import { isRunning, SAMPLE, serve, until } from './serving.js';
 
 const scratch = scratchFolder();
@@ -138,6 +143,17 @@ describe('bad requests', () => {
   });
 });
 
+describeWithSharedData('a locked PDF', () => {
+  test('opens with the password in a header, for that request alone', async () => {
+    const file = readFileSync(sharedPath('real_world_files/pdf_digital/password-example.pdf'));
+    const ask = async (headers) =>
+      (await server.analyze('only=words&pages=1', file, { headers })).json();
+    expect((await ask({ 'X-PDF-Password': 'te%73t' })).pages[0].words).not.toEqual([]);
+    expect((await ask({})).error).toMatch(/locked.*X-PDF-Password/);
+    expect((await ask({ 'X-PDF-Password': '100%' })).error).toMatch(/percent-encode/);
+  });
+});
+
 describe('who may ask', () => {
   const statusWith = async (headers, of = server, path = '/viewer/overview') => {
     const { sent, answer } = of.open(path, headers, 'GET');
@@ -163,11 +179,14 @@ describe('who may ask', () => {
     }
   });
 
-  test.each([
-    ['--host', '0.0.0.0'],
-    ['--allow-host', 'docs.example'],
-  ])('%s %s needs a token', async (...flag) => {
-    const { code, stderr } = await pagewise(['serve', ...flag], { cwd: scratch() });
+  test('any address or name beyond loopback needs a token', async () => {
+    const exposing = (host, token) => () => checkExposure({ host, allowedHosts: [], token });
+    for (const host of ['0.0.0.0', '::', '192.0.2.1', '127.example']) {
+      expect(exposing(host)).toThrow('needs a token');
+      expect(exposing(host, 'given')).not.toThrow();
+    }
+    for (const host of ['localhost', '127.0.0.2', '::1']) expect(exposing(host)).not.toThrow();
+    const { code, stderr } = await pagewise(['serve', '--allow-host', 'docs.example']);
     expect([code, stderr]).toEqual([2, expect.stringContaining('needs a token')]);
   });
 
@@ -195,7 +214,7 @@ test('a folder with other files, or a missing model, stops the start', async () 
 
 describe('under stress', () => {
   test('a full queue answers 503, and clients that leave give up their places', async () => {
-    const clients = Array.from({ length: 5 }, () => server.open('/v1/analyze?only=class', {}));
+    const clients = Array.from({ length: 5 }, () => server.open('/v1/analyze', {}));
     for (const { sent } of clients) sent.end(longPdf);
     await loadIs({ running: 4, waiting: 1 });
     const refused = await server.analyze('');
@@ -208,7 +227,7 @@ describe('under stress', () => {
 
   test('leaving an upload or a stream midway frees its place', async () => {
     const upload = server.open('/v1/analyze', { 'Content-Length': 5000 });
-    const stream = server.open('/v1/analyze?only=class&format=pages', {});
+    const stream = server.open('/v1/analyze?format=pages', {});
     stream.sent.end(longPdf);
     await stream.answer;
     await loadIs({ running: 1, waiting: 1 });
@@ -234,12 +253,18 @@ describe('under stress', () => {
 
   test('a file on which a worker dies twice is refused', async () => {
     const stream = await server.analyze('only=class&format=pages', longPdf);
-    let lines;
-    void linesOf(stream).then((all) => (lines = all));
-    await until(() => {
-      for (const pid of server.children(WORKER).filter(isRunning)) process.kill(pid, 'SIGKILL');
-      return lines;
-    });
+    const lines = [];
+    const reader = createInterface(Readable.fromWeb(stream.body));
+    reader.on('line', (line) => lines.push(JSON.parse(line)));
+    const killWorkers = () =>
+      server.children(WORKER).forEach((pid) => process.kill(pid, 'SIGKILL'));
+    killWorkers();
+    // The replacement, and the one in which the file is tried alone.
+    await until(() => server.children(WORKER).length === 2);
+    const enough = lines.length + 20;
+    await until(() => lines.length > enough);
+    killWorkers();
+    await once(reader, 'close');
     expect(lines.at(-1).error).toMatch(/twice on this file/);
     expect(await (await server.analyze('pages=2')).json()).toEqual(expected);
   });

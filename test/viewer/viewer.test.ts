@@ -179,7 +179,7 @@ test('corrections wait out a stopped server, and are there after a reload', asyn
   server = await serve(folder, ['--token', TOKEN, '--port', new URL(server.url).port]);
   await saved();
   await page.reload();
-  await button('Page 1, post, corrected').waitFor();
+  await button('Page 1, post, confirmed').waitFor();
   await page.locator('.box[data-label=stamp]').waitFor();
   expect(readFileSync(scratch('corrections', 'classes.csv'), 'utf8')).toMatch(
     /^file,label\n.*-1.png,post\n$/,

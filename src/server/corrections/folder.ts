@@ -23,7 +23,7 @@ export class Folder {
     const folder = new Folder(root);
     const names = (await folder.list('.')).filter((name) => !name.startsWith('.'));
     if (names.includes(MARK)) await folder.read(MARK, markSchema);
-    else if (names.length > 0)
+    else if (names.some((name) => !name.startsWith(MARK)))
       throw new UsageError(`${root}: it holds other files: give --corrections a new folder`);
     return folder;
   }

@@ -33,6 +33,7 @@ export const documentIdOf = (bytes: Uint8Array): string =>
   createHash('sha256').update(bytes).digest('hex').slice(0, 24);
 
 const homeOf = (id: string): string => `documents/${id}`;
+const stemOf = (id: string, number: number): string => `${id}-${number}`;
 const pagePath = (id: string, number: number): string => `${homeOf(id)}/page-${number}.json`;
 
 /**
@@ -40,7 +41,7 @@ const pagePath = (id: string, number: number): string => `${homeOf(id)}/page-${n
  * so what a kill leaves half done is mended at the next start.
  */
 export class CorrectionStore {
-  private readonly entries = new Map<string, Entry>();
+  private entries = new Map<string, Entry>();
   private readonly inTurn = oneAtATime();
 
   constructor(
@@ -51,21 +52,24 @@ export class CorrectionStore {
   /** Reads the folder, and brings its training files up to date. */
   refresh(): Promise<void> {
     return this.inTurn(async () => {
+      const entries = new Map<string, Entry>();
       for (const id of await this.folder.list('documents')) {
         const about = `${homeOf(id)}/document.json`;
         if (!this.folder.has(about)) continue;
         const { name } = await this.folder.read(about, documentNameSchema);
         const entry: Entry = { name, pages: new Map() };
-        for (const page of await this.readPages(id)) await this.note(id, entry, page.number, page);
-        this.entries.set(id, entry);
+        for (const page of await this.readPages(id)) await this.note(id, entry, page);
+        entries.set(id, entry);
       }
+      this.entries = entries;
       await this.writeLists();
     });
   }
 
   /** The latest first. */
   documents(): DocumentSummary[] {
-    const summaries = [...this.entries].map(([id, { name, pages }]) => {
+    const kept = [...this.entries].filter(([id]) => this.isKept(id));
+    const summaries = kept.map(([id, { name, pages }]) => {
       const times = [...pages.values()].map(({ savedAt }) => savedAt);
       return { id, name, pages: pages.size, savedAt: times.sort().at(-1) };
     });
@@ -95,7 +99,7 @@ export class CorrectionStore {
   keep(name: string, bytes: Uint8Array): Promise<string> {
     return this.inTurn(async () => {
       const id = documentIdOf(bytes);
-      if (this.entries.has(id)) return id;
+      if (this.isKept(id)) return id;
       await this.folder.write(`${homeOf(id)}/original`, bytes);
       await this.folder.write(`${homeOf(id)}/document.json`, formatJson({ name }));
       this.entries.set(id, { name, pages: new Map() });
@@ -106,7 +110,7 @@ export class CorrectionStore {
   /** Gives the page's new revision. A document goes when its last correction is taken back. */
   change(id: string, number: number, change: Change, paint: Painter): Promise<string | undefined> {
     return this.inTurn(async () => {
-      const [entry, path] = [this.entryOf(id), pagePath(id, number)];
+      const entry = this.entryOf(id);
       const before = await this.pageOf(id, number);
       if (before && before.revision !== change.revision)
         throw new Refusal(409, `page ${number} was changed in another window`);
@@ -118,8 +122,8 @@ export class CorrectionStore {
         picture: before?.picture ?? (await this.savePicture(id, number, paint)),
         correction,
       };
-      await (page ? this.folder.write(path, JSON.stringify(page)) : this.folder.remove(path));
-      await this.note(id, entry, number, page);
+      if (page) await this.folder.write(pagePath(id, number), JSON.stringify(page));
+      await (page ? this.note(id, entry, page) : this.erase(id, entry, number));
       if (entry.pages.size === 0) await this.discard(id);
       await this.writeLists();
       return page?.revision;
@@ -129,13 +133,15 @@ export class CorrectionStore {
   remove(id: string): Promise<void> {
     return this.inTurn(async () => {
       const entry = this.entryOf(id);
-      for (const number of entry.pages.keys()) {
-        await this.folder.remove(pagePath(id, number));
-        await this.note(id, entry, number);
-      }
+      for (const number of entry.pages.keys()) await this.erase(id, entry, number);
       await this.discard(id);
       await this.writeLists();
     });
+  }
+
+  /** The user may have removed the folder meanwhile. */
+  private isKept(id: string): boolean {
+    return this.entries.has(id) && this.folder.has(homeOf(id));
   }
 
   private entryOf(id: string): Entry {
@@ -159,21 +165,24 @@ export class CorrectionStore {
     paint: Painter,
   ): Promise<SavedPage['picture']> {
     const png = await paint(this.originalPath(id));
-    await this.folder.write(picturePath(`${id}-${number}`), png);
+    await this.folder.write(picturePath(stemOf(id, number)), png);
     // The sides are the first fields of a PNG's header.
     return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
   }
 
-  private async note(id: string, entry: Entry, number: number, page?: SavedPage): Promise<void> {
-    const stem = `${id}-${number}`;
+  private async note(id: string, entry: Entry, page: SavedPage): Promise<void> {
+    const stem = stemOf(id, page.number);
     await this.folder.match(filesOfPage(stem, page));
-    if (page) {
-      const correction = { ...page.correction, words: undefined };
-      entry.pages.set(number, { ...page, stem, correction });
-    } else {
-      entry.pages.delete(number);
-      await this.folder.remove(picturePath(stem));
-    }
+    const correction = { ...page.correction, words: undefined };
+    entry.pages.set(page.number, { ...page, stem, correction });
+  }
+
+  /** In this order, a kill leaves no training file without its correction, nor that without its picture. */
+  private async erase(id: string, entry: Entry, number: number): Promise<void> {
+    await this.folder.match(filesOfPage(stemOf(id, number)));
+    await this.folder.remove(pagePath(id, number));
+    await this.folder.remove(picturePath(stemOf(id, number)));
+    entry.pages.delete(number);
   }
 
   /** Another server on the same folder may have saved pages that this one has not seen. */

@@ -27,7 +27,7 @@ export async function* chunksOf(
   job: Job,
   { analyzer, options }: Workbench,
   signal: AbortSignal,
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, void, void> {
   const opening = { password: job.password ?? options.password, threads: options.threads };
   switch (job.kind) {
     case 'analysis':

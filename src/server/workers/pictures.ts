@@ -5,11 +5,11 @@ import { rounded, roundedLength } from '../../analysis/rounding.js';
 import { openDocument } from '../../documents/open.js';
 import type { OpenOptions, Page } from '../../documents/page.js';
 import { toSharp } from '../../documents/raster.js';
-import type { Size } from '../../geometry/box.js';
 import { causeOf } from '../../system/errors.js';
 import { UprightPage } from '../../tasks/upright-page.js';
 import type { Correction } from '../corrections/correction.js';
 import { documentIdOf } from '../corrections/store.js';
+import type { DocumentHead, PictureLine } from '../viewer-answers.js';
 
 /** A letter page at 200 dpi: enough to read, for people and for every model. */
 const LONG_SIDE = 2200;
@@ -28,18 +28,6 @@ export interface PageJob {
 
 export interface RegionsJob extends PageJob {
   correction: Correction;
-}
-
-export interface DocumentHead {
-  id: string;
-  pageCount: number;
-}
-
-export interface PictureLine {
-  number: number;
-  /** `size` is the page's, in its own unit, and `jpeg` is in base 64. */
-  picture?: { size: Size; jpeg: string };
-  fault?: string;
 }
 
 export const lineOf = (value: object): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);

@@ -38,7 +38,9 @@ export class Worker {
     signal.addEventListener('abort', drop);
     this.jobCount++;
     try {
-      await this.ready;
+      await this.ready.catch((error: Error) => {
+        throw new Refusal(503, `the models did not load: ${error.message}`);
+      });
       for (let order: Order = { id, kind: 'start', job }; ; order = { id, kind: 'next' }) {
         signal.throwIfAborted();
         const chunk = await this.ask(order);

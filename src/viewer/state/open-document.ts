@@ -1,6 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import type { StreamedPage } from '../../analysis/result.js';
-import type { DocumentHead, PictureLine } from '../../server/workers/pictures.js';
+import type { DocumentHead, PictureLine } from '../../server/viewer-answers.js';
 import { causeOf } from '../../system/errors.js';
 import { requestJson, requestLines, type Call } from './api.js';
 import { restore, savedPagesOf } from './saving.js';

@@ -2,7 +2,7 @@
 import { computed, signal } from '@preact/signals';
 import type { Region } from '../../analysis/result.js';
 import type { Change, SavedPage } from '../../server/corrections/correction.js';
-import type { Overview } from '../../server/viewer-routes.js';
+import type { Overview } from '../../server/viewer-answers.js';
 import { causeOf } from '../../system/errors.js';
 import { ApiError, request, requestJson } from './api.js';
 import { notice, refreshOverview } from './server.js';

@@ -1,6 +1,6 @@
 // What the server holds: saved documents, runs and labels.
 import { signal } from '@preact/signals';
-import type { Overview } from '../../server/viewer-routes.js';
+import type { Overview } from '../../server/viewer-answers.js';
 import { causeOf } from '../../system/errors.js';
 import { needsToken, requestJson } from './api.js';
 

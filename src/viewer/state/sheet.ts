@@ -33,7 +33,8 @@ export class Sheet {
   readonly isReady = computed(() => Boolean(this.picture.value && this.result.value));
   readonly isConfirmed = computed(() => {
     const [correction, content] = [this.correction.value, this.content.value];
-    return Boolean(correction && LESSONS.every((lesson) => correction[lesson] || !content[lesson]));
+    if (!correction || !this.result.value) return false;
+    return LESSONS.every((lesson) => correction[lesson] || !content[lesson]);
   });
 
   /** The page as `analyze` would give it, had the models been right. */

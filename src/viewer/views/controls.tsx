@@ -1,5 +1,6 @@
 // Small parts that every view uses.
 import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 
 /** Strokes on a grid of 20. */
 const ICONS = {
@@ -74,6 +75,8 @@ interface SecretFormProps {
 }
 
 export function SecretForm({ label, error, onSubmit }: SecretFormProps): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), []);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     onSubmit(new FormData(event.target as HTMLFormElement).get('secret') as string);
@@ -87,7 +90,7 @@ export function SecretForm({ label, error, onSubmit }: SecretFormProps): VNode {
           aria-label={label}
           placeholder={label}
           required
-          autofocus
+          ref={input}
         />
         <button class="primary">Continue</button>
       </div>

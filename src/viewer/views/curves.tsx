@@ -4,6 +4,7 @@ import { useEffect } from 'preact/hooks';
 import type { Curve } from '../../server/runs/curve.js';
 import type { RunStatus } from '../../server/runs/run.js';
 import { requestJson } from '../state/api.js';
+import { scoreLabel } from './wording.js';
 
 const [WIDTH, HEIGHT] = [320, 150];
 const [LEFT, RIGHT, TOP, BOTTOM] = [32, WIDTH - 6, 8, HEIGHT - 20];
@@ -53,7 +54,10 @@ function Chart({ title, series, top }: { title: string; series: Series[]; top?: 
         </text>
         {series.map(({ name, points }) =>
           points.length === 0 ? null : (
-            <path key={name} class={`line of-${name}`} d={`M${points.map(at).join('L')}h0`} />
+            <g key={name} class={`of-${name}`}>
+              <path class="line" d={`M${points.map(at).join('L')}`} />
+              <path class="line dot" d={`M${points.map(at).at(-1)}h0`} />
+            </g>
           ),
         )}
       </svg>
@@ -86,7 +90,11 @@ export function Curves({ run }: { run: RunStatus }): VNode | null {
         series={[seriesOf('training', 'loss'), seriesOf('validation', 'validationLoss')]}
       />
       {scoreName && (
-        <Chart title={`Score (${scoreName})`} series={[seriesOf('validation', 'score')]} top={1} />
+        <Chart
+          title={`Score: ${scoreLabel(scoreName)}`}
+          series={[seriesOf('validation', 'score')]}
+          top={1}
+        />
       )}
     </div>
   );

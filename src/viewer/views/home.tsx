@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { DocumentSummary } from '../../server/corrections/store.js';
-import type { Overview } from '../../server/viewer-routes.js';
+import type { Overview } from '../../server/viewer-answers.js';
 import { request } from '../state/api.js';
 import { attempt } from '../state/server.js';
 import {
@@ -80,7 +80,7 @@ function SavedDocument({ saved }: { saved: DocumentSummary }): VNode {
       <button class="quiet entry" onClick={() => openSaved(saved)}>
         <Icon name="file" />
         <span class="cut">{name}</span>
-        <small>{counted(pages, 'page')}</small>
+        <small>{counted(pages, 'page')} corrected</small>
         <small class="wide-only">{savedAt && when(savedAt)}</small>
       </button>
       <IconButton icon="bin" label={`Delete ${name}`} onClick={remove} />
@@ -102,7 +102,7 @@ export function Home({ overview }: { overview: Overview }): VNode {
       </section>
       {documents.length > 0 && (
         <section>
-          <h2>With corrections</h2>
+          <h2>Saved documents</h2>
           <ul class="card saved">
             {documents.map((saved) => (
               <SavedDocument key={saved.id} saved={saved} />

@@ -7,7 +7,7 @@ import { attempt } from '../state/server.js';
 import { opened } from '../state/session.js';
 import { IconButton, Spinner } from './controls.js';
 import { Curves } from './curves.js';
-import { capitalised, counted, percent, sentence, when } from './wording.js';
+import { capitalised, counted, percent, scoreLabel, sentence, when } from './wording.js';
 
 export const LESSON_NAMES: Record<Lesson, string> = {
   class: 'Page classes',
@@ -54,10 +54,11 @@ function Outcome({ run }: { run: RunStatus }): VNode {
   const { state, progress, validation, error, hasModel } = run;
   if (state === 'running') {
     const share = progress && progress.done / progress.total;
+    const facts = [progress?.title ?? 'Starting', share && percent(share), progress?.detail];
     return (
       <label class="progress">
-        <small>{progress ? `${progress.title}, ${percent(share ?? 0)}` : 'Starting'}</small>
-        <progress value={share} />
+        <small>{facts.filter(Boolean).join(' · ')}</small>
+        <progress value={share || 0} />
       </label>
     );
   }
@@ -69,8 +70,8 @@ function Outcome({ run }: { run: RunStatus }): VNode {
   const [[name, score]] = Object.entries(validation.scores);
   return (
     <p>
-      Its best {name} was <b>{score.toFixed(2)}</b>, on {counted(validation.samples, 'page')} that
-      it did not learn from.
+      Its best {scoreLabel(name)} was <b>{score.toFixed(2)}</b>, on{' '}
+      {counted(validation.samples, 'page')} that it did not learn from.
     </p>
   );
 }

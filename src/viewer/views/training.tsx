@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { LESSONS, type Lesson } from '../../server/corrections/labels.js';
 import type { Tally } from '../../server/corrections/tally.js';
-import type { Overview } from '../../server/viewer-routes.js';
+import type { Overview } from '../../server/viewer-answers.js';
 import { request } from '../state/api.js';
 import { flush } from '../state/saving.js';
 import { attempt } from '../state/server.js';
@@ -11,6 +11,8 @@ import { LESSON_NAMES, RunCard } from './run-card.js';
 import { counted, sentence } from './wording.js';
 
 const LABELS_SHOWN = 8;
+/** A detector's recipe shows thousands of pages, however few there are. */
+const DETECTOR_MINUTES = 5;
 
 interface LessonProps {
   lesson: Lesson;
@@ -45,7 +47,14 @@ function LessonCard({ lesson, tally: { pages, labels, lack }, isBusy }: LessonPr
         <div class="row">
           <label class="row grow">
             <small>Minutes</small>
-            <input name="minutes" type="number" min="0.1" step="any" placeholder="auto" />
+            <input
+              name="minutes"
+              type="number"
+              min="0.1"
+              step="any"
+              placeholder="auto"
+              defaultValue={lesson === 'regions' ? DETECTOR_MINUTES : ''}
+            />
           </label>
           <button
             class="primary"
@@ -67,7 +76,7 @@ export function Training({ overview: { tallies, runs } }: { overview: Overview }
       <header>
         <h1>Train on your corrections</h1>
         <p class="lead">
-          A run learns from the pages that you corrected or confirmed. Its model knows only their
+          A run learns from the pages that you corrected or confirmed. Its model may know only their
           labels, and you can always switch back.
         </p>
       </header>

@@ -6,6 +6,8 @@ export const sentence = (text: string): string => capitalised(text).replace(/(?<
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+export const scoreLabel = (name: string): string => ({ map: 'mAP', f1: 'F1' })[name] ?? name;
+
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export const when = (time: string): string =>

@@ -16,7 +16,9 @@ export async function readCurve(path: string): Promise<Curve> {
     header.indexOf(name),
   );
   // The scores follow the validation loss, once there are any, and the terms of the loss follow them.
-  const scoreName = header.at(validation + 1)?.endsWith('_loss') ? undefined : header[validation + 1];
+  const scoreName = header.at(validation + 1)?.endsWith('_loss')
+    ? undefined
+    : header[validation + 1];
   const points = rows.map((row) => ({
     step: Number(row[step]),
     loss: Number(row[loss]),

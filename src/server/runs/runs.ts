@@ -16,7 +16,14 @@ import type { Workers } from '../workers/workers.js';
 import type { BaseModel } from './base-models.js';
 import { readCurve, type Curve } from './curve.js';
 import type { RunOrder } from './main.js';
-import { runSchema, TASKS, type Run, type RunNews, type RunRequest, type RunStatus } from './run.js';
+import {
+  runSchema,
+  TASKS,
+  type Run,
+  type RunNews,
+  type RunRequest,
+  type RunStatus,
+} from './run.js';
 
 interface Surroundings {
   folder: Folder;
@@ -82,10 +89,24 @@ export class Runs {
       const numbers = (await folder.list('runs')).map((name) => Number(/\d+/.exec(name) ?? 0));
       const id = `${lesson}-${Math.max(0, ...numbers) + 1}`;
       const startedAt = new Date().toISOString();
-      const run: Run = { id, lesson, minutes, startedAt, pages, state: 'running', isInUse: false, problems: [] };
+      const run: Run = {
+        id,
+        lesson,
+        minutes,
+        startedAt,
+        pages,
+        state: 'running',
+        isInUse: false,
+        problems: [],
+      };
       await this.save(run);
       const task = TASKS[lesson];
-      const settings = { ...options, minutes, from: bases[task].given, out: folder.path(`runs/${id}`) };
+      const settings = {
+        ...options,
+        minutes,
+        from: bases[task].given,
+        out: folder.path(`runs/${id}`),
+      };
       this.active = this.launch(run, [task, folder.path(DATA_PATHS[lesson]), settings]);
       return run;
     });

@@ -2,20 +2,23 @@
 import { availableParallelism, cpus } from 'node:os';
 import { benchClassifier, benchFineTuning, benchManyScans, benchOrientation } from './built-in.js';
 import { benchCascade } from './cascade.js';
+import { benchCells } from './cells.js';
 import { benchDetectorStart, benchLayout, benchWordBoxes } from './detectors.js';
 import { benchClassifying, benchExport, benchStart, benchTrainingStep } from './dit-base.js';
 import { benchDocFormerBase } from './docformer-base.js';
 import { benchExtractors } from './extractors.js';
 import { benchNewClasses } from './new-classes.js';
-import { benchLongPdf, benchWords } from './pdf.js';
+import { benchLongPdf, benchMarkdown, benchWords } from './pdf.js';
 import { benchPretrainingSteps } from './pretraining-steps.js';
 import {
   benchPretrainedClasses,
   benchPretrainedForms,
   benchPretrainedTables,
+  benchTokenizer,
   benchWarmClasses,
   benchWarmForms,
 } from './pretraining.js';
+import { benchServer } from './server.js';
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   'dit-base': benchClassifying,
@@ -35,6 +38,10 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   'new-classes': benchNewClasses,
   extractors: benchExtractors,
   'docformer-base': benchDocFormerBase,
+  cells: benchCells,
+  server: benchServer,
+  markdown: benchMarkdown,
+  tokenizer: benchTokenizer,
   'pretraining-steps': benchPretrainingSteps,
   'pretrained-classes': benchPretrainedClasses,
   'pretrained-tables': benchPretrainedTables,

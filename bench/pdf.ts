@@ -91,3 +91,17 @@ export async function benchLongPdf(): Promise<void> {
   }
   report('A long PDF through the command', [['', 's', 'peak MB'], ...rows]);
 }
+
+export async function benchMarkdown(): Promise<void> {
+  const rows = [];
+  for (const [name, indices] of Object.entries(SOURCES)) {
+    const cells = [];
+    for (const pages of [1, 120]) {
+      const args = ['analyze', await writeLongPdf(name, indices, pages), '--format', 'markdown'];
+      const { seconds, megabytes } = runCommand(args);
+      cells.push(pages === 1 ? seconds.toFixed(2) : `${(pages / seconds).toFixed(1)}, ${megabytes} MB`);
+    }
+    rows.push([name, ...cells]);
+  }
+  report('Markdown through the command', [['', 'one page, s', '120 pages, a second'], ...rows]);
+}

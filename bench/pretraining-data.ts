@@ -7,7 +7,7 @@ import { DATA, workPath } from './harness.js';
 export const PRETRAINING = workPath('pretraining');
 const PARTS = ['train', 'validation', 'test'] as const;
 /** The classes whose pages are mostly typed, and so worth reading by OCR. */
-const TYPED = /(form|specification|invoice|budget|questionnaire|memo|email|letter|report)$/;
+const TYPED = /(form|specification|invoice|budget|questionnaire|memo|email|letter)$/;
 
 export type Labelled = Record<(typeof PARTS)[number], string>;
 

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { evaluate, train, type TrainingTask, type TrainOptions } from '../src/index.js';
-import { readJson } from '../src/system/files.js';
+import { packagePath, readJson } from '../src/system/files.js';
 import { report } from './harness.js';
 import { layOutData, PRETRAINING, type Labelled } from './pretraining-data.js';
 
@@ -84,6 +84,18 @@ async function microStarts(): Promise<Record<string, TrainOptions>> {
   return { random: { from: 'dit-micro' }, 'pre-trained': { from } };
 }
 
+export async function benchTokenizer(): Promise<void> {
+  const { pictures, classes, tables } = layOutData();
+  const tokenizer = join(await pretrained('dit', 'pretrain-dit', pictures, {}), 'tokenizer');
+  const unseen = { 'RVL-CDIP': classes.test, cTDaR: tables.test, sample: packagePath('samples') };
+  const rows = [];
+  for (const [name, data] of Object.entries(unseen)) {
+    const { samples, detail, codeUse } = await evaluate(tokenizer, data);
+    rows.push([name, samples, (1 - Number(detail)).toFixed(3), Number(codeUse).toFixed(3)]);
+  }
+  report('The tokenizer on unseen pages', [['', 'pages', "error over shrinking's", 'codes used'], ...rows]);
+}
+
 export async function benchPretrainedClasses(): Promise<void> {
   const trial = { task: 'classify', data: layOutData().classes, score: 'accuracy' } as const;
   await compare(
@@ -104,11 +116,11 @@ export async function benchPretrainedForms(): Promise<void> {
   for (const objectives of [['mlm', 'ltr', 'tdi'], ['mlm'], ['mlm', 'ltr']] as const) {
     const name = objectives.join('+');
     starts[name] = {
-      from: await pretrained(name, 'pretrain-docformer', texts, { objectives, epochs: 6 }),
+      from: await pretrained(name, 'pretrain-docformer', texts, { objectives, epochs: 4 }),
     };
   }
   const trial = { task: 'extract', data: forms, score: 'f1' } as const;
-  await compare({ ...trial, name: 'forms', rates: [2e-4, 6e-4], options: { epochs: 12 } }, starts);
+  await compare({ ...trial, name: 'forms', rates: [3e-4, 1e-3], options: { epochs: 12 } }, starts);
 }
 
 export async function benchWarmClasses(): Promise<void> {
@@ -131,7 +143,7 @@ export async function benchWarmClasses(): Promise<void> {
 export async function benchWarmForms(): Promise<void> {
   const { texts, forms } = layOutData();
   const plain = { from: MINILM, vision: 'none' };
-  const from = await pretrained('minilm', 'pretrain-docformer', texts, plain);
+  const from = await pretrained('minilm', 'pretrain-docformer', texts, { ...plain, epochs: 2 });
   await compare(
     {
       name: 'warm forms',

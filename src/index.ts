@@ -27,6 +27,7 @@ export type { CheckOptions, DataReport, Evaluation, ExportOptions } from './task
 export type { DetectionEvaluation } from './tasks/detect/evaluate.js';
 export type { ExtractionEvaluation } from './tasks/extract/evaluate.js';
 export type { CommonOptions, EvaluateOptions } from './tasks/options.js';
+export type { PretrainingEvaluation } from './tasks/pretrain/evaluate.js';
 export { synth, type SynthOptions } from './tasks/synth.js';
 export type { TrainingTask, TrainOptions, TrainResult } from './training/train.js';
 
@@ -36,7 +37,7 @@ export type { TrainingTask, TrainOptions, TrainResult } from './training/train.j
 export const check: typeof commands.check = async (...args) =>
   (await import('./tasks/commands.js')).check(...args);
 
-/** Scores a model on labelled pages: their test part if they have one. */
+/** Scores a model on labelled pages: their test part if they have one. A pre-trained one takes a corpus. */
 export const evaluate: typeof commands.evaluate = async (...args) =>
   (await import('./tasks/commands.js')).evaluate(...args);
 
@@ -44,6 +45,6 @@ export const evaluate: typeof commands.evaluate = async (...args) =>
 export const exportModel: typeof commands.exportModel = async (...args) =>
   (await import('./tasks/commands.js')).exportModel(...args);
 
-/** Trains a model on labelled pages. It blocks the calling thread. */
+/** Trains a model on labelled pages, or pre-trains one on a corpus. It blocks the calling thread. */
 export const train: typeof training.train = async (...args) =>
   (await import('./training/train.js')).train(...args);

@@ -4,7 +4,7 @@ import type { Page, Word } from '../documents/page.js';
 import type { WordFile } from '../documents/word-files/word-file.js';
 import { ownTurn } from '../system/own-turn.js';
 import type { PageClass } from '../tasks/classify/predictor.js';
-import { LIKELY, type Finding } from '../tasks/detect/findings.js';
+import { LIKELY } from '../tasks/detect/findings.js';
 import { SpellingError } from '../tasks/docformer/spelling.js';
 import type { PageWords } from '../tasks/docformer/text-page.js';
 import { UprightPage } from '../tasks/upright-page.js';
@@ -64,9 +64,10 @@ async function wordsOf(
   };
 }
 
-async function regionsOf(
+/** In reading order, and given `words`, with their text and their tables' cells. */
+export async function regionsOf(
   upright: UprightPage,
-  found: Finding[],
+  found: readonly Region[],
   words?: readonly Word[],
 ): Promise<Region[]> {
   const { arrangeRegions } = await import('./regions.js');

@@ -91,7 +91,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
   const secondsBefore = state.seconds;
   const clock = (): number => secondsBefore + (performance.now() - startedAt) / 1000;
   const perEpoch = stepsPerEpoch(job);
-  const [saving, validating] = [new Chore(), new Chore()];
+  const [saving, validating, reporting] = [new Chore(), new Chore(), new Chore()];
   /** How much of the schedule lies behind, from 0 to 1. A time limit leaves room for the end. */
   const progressAt = (step: number): number => {
     if (minutes === undefined) return step / (recipe.epochs * perEpoch);
@@ -183,6 +183,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
           validation,
         });
         state.recentTerms = {};
+        if (reporting.due) await reporting.do(() => folder.saveReports(state));
       }
       onProgress?.({
         title: 'Training',

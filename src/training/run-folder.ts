@@ -92,7 +92,8 @@ export class RunFolder {
     await this.saveReports(state);
   }
 
-  private async saveReports({ log, best }: RunState): Promise<void> {
+  /** The log and the plots, which may be ahead of the checkpoint. */
+  async saveReports({ log, best }: RunState): Promise<void> {
     await writeAtomically(join(this.path, 'log.csv'), formatLog(log));
     await writeAtomically(join(this.path, 'curves.svg'), plotCurves(log));
     const classes = best?.validation.classes;

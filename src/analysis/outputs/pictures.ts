@@ -1,5 +1,5 @@
 // Draws the pictures that outputs ask for. It is loaded with the first of them.
-import sharp, { type Sharp } from 'sharp';
+import type { Sharp } from 'sharp';
 import { heightOf, widthOf } from '../../documents/layout/measures.js';
 import { openDocument } from '../../documents/open.js';
 import type { Document, OpenOptions, Page, Raster } from '../../documents/page.js';
@@ -82,5 +82,5 @@ async function withBoxes(page: Page, result: AnalyzedPage): Promise<Sharp> {
     box: scaleBox(box, page, raster),
   }));
   const labels = [...LAYOUT_LABELS, ...new Set(found.map(({ label }) => label).sort())];
-  return sharp(await drawFindings(await fromSharp(outlined.removeAlpha()), found, labels));
+  return drawFindings(await fromSharp(outlined.removeAlpha()), found, labels);
 }

@@ -1,8 +1,9 @@
 // The labels of a sheet, in the pixels of its picture.
+import type { Cell } from '../../documents/tables/cell.js';
 import type { Word } from '../../documents/page.js';
 import { areaOf, clipBox, overlapOf, unionOf, type Box, type Size } from '../../geometry/box.js';
 import { transformBox, type Matrix } from '../../geometry/matrix.js';
-import { grow, type Cell, type RegionLabel, type Sheet } from './sheet.js';
+import { grow, type RegionLabel, type Sheet } from './sheet.js';
 
 export interface SyntheticRegion {
   label: RegionLabel;

@@ -1,4 +1,5 @@
 // A page while it is laid out: a list of marks, in points, that is painted only at the end.
+import type { Cell } from '../../documents/tables/cell.js';
 import type { SKRSContext2D } from '@napi-rs/canvas';
 import type { Box, Size } from '../../geometry/box.js';
 import { transformBox, type Matrix } from '../../geometry/matrix.js';
@@ -8,16 +9,6 @@ import type { Theme } from './theme.js';
 
 export const REGION_LABELS = ['text', 'title', 'list', 'table', 'figure'] as const;
 export type RegionLabel = (typeof REGION_LABELS)[number];
-
-export interface Cell {
-  /** From 0, as is `column`. */
-  row: number;
-  column: number;
-  rowSpan: number;
-  columnSpan: number;
-  box: Box;
-  text: string;
-}
 
 export interface WordMark {
   box: Box;

@@ -1,8 +1,9 @@
 // Lays a table's body out, and records its cells.
+import type { Cell } from '../../documents/tables/cell.js';
 import type { Box } from '../../geometry/box.js';
 import { spaceWidth } from './fonts.js';
 import { leaders } from './lists.js';
-import type { Cell, Frame, Sheet } from './sheet.js';
+import type { Frame, Sheet } from './sheet.js';
 import { bodyRows, chooseColumns, headRows, type Column, type Row } from './table-content.js';
 import type { TableLook } from './table-look.js';
 import {

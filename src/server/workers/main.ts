@@ -8,6 +8,7 @@ import type { Order, Reply } from './messages.js';
 
 let bench: Workbench;
 const jobs = new Map<number, { chunks: AsyncGenerator<Uint8Array, void>; stop: AbortController }>();
+const uploads = new Map<number, Uint8Array[]>();
 
 async function obey(order: Order): Promise<Uint8Array | undefined> {
   const { id } = order;
@@ -15,7 +16,11 @@ async function obey(order: Order): Promise<Uint8Array | undefined> {
     bench = { analyzer: await Analyzer.open(order.options), options: order.options };
     return undefined;
   }
+  if (order.kind === 'upload') uploads.set(id, [...(uploads.get(id) ?? []), order.bytes]);
   if (order.kind === 'start') {
+    const parts = uploads.get(id);
+    if (parts && 'file' in order.job) order.job.file = Buffer.concat([...parts, order.job.file]);
+    uploads.delete(id);
     const stop = new AbortController();
     jobs.set(id, { chunks: chunksOf(order.job, bench, stop.signal), stop });
   }
@@ -25,6 +30,7 @@ async function obey(order: Order): Promise<Uint8Array | undefined> {
 function drop(id: number): void {
   const job = jobs.get(id);
   jobs.delete(id);
+  uploads.delete(id);
   job?.stop.abort();
   job?.chunks.return().catch(() => undefined);
 }

@@ -9,6 +9,8 @@ export type WorkerOptions = Omit<AnalyzeOptions, 'onProgress'>;
 /** Each but `drop` gets one reply. */
 export type Order = { id: number } & (
   | { kind: 'open'; options: WorkerOptions }
+  /** A part of the file of the job that is to start. */
+  | { kind: 'upload'; bytes: Uint8Array }
   | { kind: 'start'; job: Job }
   | { kind: 'next' }
   | { kind: 'drop' }

@@ -1,6 +1,5 @@
 // The jobs that look at a document's pages without the Analyzer.
-import { withCells } from '../../analysis/cells.js';
-import { arrangeRegions } from '../../analysis/regions.js';
+import { regionsOf } from '../../analysis/page-reader.js';
 import { rounded, roundedLength } from '../../analysis/rounding.js';
 import { openDocument } from '../../documents/open.js';
 import type { OpenOptions, Page } from '../../documents/page.js';
@@ -86,9 +85,7 @@ export function pngOf(job: PageJob, opening: OpenOptions): Promise<Uint8Array> {
 export function regionsOn(job: RegionsJob, opening: OpenOptions): Promise<Uint8Array> {
   const { regions = [], words = [] } = job.correction;
   return withPage(job, opening, async (page) => {
-    const upright = new UprightPage(page);
     const certain = regions.map((region) => ({ ...region, score: 1 }));
-    const arranged = arrangeRegions(certain, words, page, await upright.turns());
-    return lineOf((await withCells(arranged, words, upright)).map(rounded));
+    return lineOf((await regionsOf(new UprightPage(page), certain, words)).map(rounded));
   });
 }

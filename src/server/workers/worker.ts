@@ -3,6 +3,8 @@ import { Refusal } from '../refusal.js';
 import type { Job } from './jobs.js';
 import type { Order, Reply, WorkerOptions } from './messages.js';
 
+const PART_BYTES = 2 ** 21;
+
 /** The process ended. Any of the jobs that were in it may be the cause, or none. */
 export class Crash extends Error {}
 
@@ -41,7 +43,7 @@ export class Worker {
       await this.ready.catch((error: Error) => {
         throw new Refusal(503, `the models did not load: ${error.message}`);
       });
-      for (let order: Order = { id, kind: 'start', job }; ; order = { id, kind: 'next' }) {
+      for (let order = await this.starting(id, job, signal); ; order = { id, kind: 'next' }) {
         signal.throwIfAborted();
         const chunk = await this.ask(order);
         signal.throwIfAborted();
@@ -59,6 +61,17 @@ export class Worker {
   retire(): void {
     this.isRetired = true;
     if (this.jobCount === 0) this.kill();
+  }
+
+  /** A message is copied twice on this thread, so a large file goes ahead in parts. */
+  private async starting(id: number, job: Job, signal: AbortSignal): Promise<Order> {
+    if (!('file' in job)) return { id, kind: 'start', job };
+    let { file } = job;
+    for (; file.length > PART_BYTES; file = file.subarray(PART_BYTES)) {
+      signal.throwIfAborted();
+      await this.ask({ id, kind: 'upload', bytes: file.subarray(0, PART_BYTES) });
+    }
+    return { id, kind: 'start', job: { ...job, file } };
   }
 
   private kill(): void {

@@ -131,7 +131,7 @@ export async function detectJob(
         async ([page, found], index) =>
           [
             `predictions/${index + 1}.jpg`,
-            await drawFindings(await store.read(page), found, labels),
+            await (await drawFindings(await store.read(page), found, labels)).jpeg().toBuffer(),
           ] as const,
       );
       return new Map(await Promise.all(drawn));

@@ -1,4 +1,5 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
+import sharp, { type Sharp } from 'sharp';
 import { cssFont } from '../../datasets/synth/fonts.js';
 import type { Raster } from '../../documents/page.js';
 import { toSharp } from '../../documents/raster.js';
@@ -8,12 +9,12 @@ const TAG_HEIGHT = 13;
 /** With more boxes than this, their tags would hide the page. */
 const MOST_TAGS = 80;
 
-/** A JPEG of a page with what was likely found on it, in the raster's own pixels. */
+/** A page with what was likely found on it, in the raster's own pixels. */
 export async function drawFindings(
   raster: Raster,
   found: readonly Finding[],
   labels: readonly string[],
-): Promise<Uint8Array> {
+): Promise<Sharp> {
   const canvas = createCanvas(raster.width, raster.height);
   const pen = canvas.getContext('2d');
   pen.drawImage(
@@ -44,5 +45,6 @@ export async function drawFindings(
     pen.fillStyle = 'white';
     pen.fillText(tag, x1 + 2, top + TAG_HEIGHT - 3);
   }
-  return canvas.encode('jpeg', 85);
+  const raw = { width: raster.width, height: raster.height, channels: 4 } as const;
+  return sharp(pen.getImageData(0, 0, raw.width, raw.height).data, { raw }).removeAlpha();
 }

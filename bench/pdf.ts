@@ -99,7 +99,9 @@ export async function benchMarkdown(): Promise<void> {
     for (const pages of [1, 120]) {
       const args = ['analyze', await writeLongPdf(name, indices, pages), '--format', 'markdown'];
       const { seconds, megabytes } = runCommand(args);
-      cells.push(pages === 1 ? seconds.toFixed(2) : `${(pages / seconds).toFixed(1)}, ${megabytes} MB`);
+      cells.push(
+        pages === 1 ? seconds.toFixed(2) : `${(pages / seconds).toFixed(1)}, ${megabytes} MB`,
+      );
     }
     rows.push([name, ...cells]);
   }

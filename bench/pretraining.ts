@@ -93,7 +93,10 @@ export async function benchTokenizer(): Promise<void> {
     const { samples, detail, codeUse } = await evaluate(tokenizer, data);
     rows.push([name, samples, (1 - Number(detail)).toFixed(3), Number(codeUse).toFixed(3)]);
   }
-  report('The tokenizer on unseen pages', [['', 'pages', "error over shrinking's", 'codes used'], ...rows]);
+  report('The tokenizer on unseen pages', [
+    ['', 'pages', "error over shrinking's", 'codes used'],
+    ...rows,
+  ]);
 }
 
 export async function benchPretrainedClasses(): Promise<void> {

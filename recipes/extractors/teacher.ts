@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { bar } from '../../src/cli/terminal.js';
+import { formatFunsd } from '../../src/datasets/entities/funsd-writer.js';
 import { train } from '../../src/index.js';
-import { textPageOf, type TextPage } from '../../src/tasks/docformer/text-page.js';
-import type { Extraction } from '../../src/tasks/extract/extraction.js';
+import { textPageOf } from '../../src/tasks/docformer/text-page.js';
 import { EntityPredictor } from '../../src/tasks/extract/predictor.js';
 import { visitPages } from '../../src/tasks/labelled-pages.js';
 import { withWordCache } from '../../src/tasks/word-cache.js';
@@ -23,25 +23,11 @@ export async function trainTeacher(funsd: string): Promise<string> {
   for (const [index, stage] of STAGES.entries()) {
     const out = `runs/docformer-base-${index + 1}`;
     const next = `runs/docformer-base-${index + 2}`;
-    if (!existsSync(next)) await train('extract', funsd, { ...OPTIONS, ...stage, from, out, resume: true });
+    if (!existsSync(next))
+      await train('extract', funsd, { ...OPTIONS, ...stage, from, out, resume: true });
     from = join(out, 'last');
   }
   return from;
-}
-
-/** In FUNSD's shape, where each entity's words are together. */
-function formOf({ words }: TextPage, { entities, links }: Extraction): object[] {
-  const taken = new Set(entities.flatMap((entity) => entity.words));
-  const others = [...words.keys()].filter((word) => !taken.has(word));
-  return [...entities, ...others.map((word) => ({ label: 'other', words: [word] }))]
-    .map((entity, id) => ({ ...entity, id }))
-    .sort((a, b) => a.words[0] - b.words[0])
-    .map(({ id, label, words: own }) => ({
-      id,
-      label,
-      words: own.map((word) => words[word]),
-      linking: links.filter(({ answer }) => answer === id).map(({ question }) => [question, id]),
-    }));
 }
 
 /** Writes a model-labelled data set of the upright, legible scans. A page that is there already is kept. */
@@ -51,7 +37,9 @@ export async function labelScans(teacher: string, rvlCdip: string, out: string):
   const labelsOf = (path: string): string => join(annotations, `${parse(path).name}.json`);
   const folders = CLASSES.map((name) => join(rvlCdip, name));
   const files = await Promise.all(
-    folders.map(async (folder) => (await readdir(folder)).map((name) => ({ path: join(folder, name) }))),
+    folders.map(async (folder) =>
+      (await readdir(folder)).map((name) => ({ path: join(folder, name) })),
+    ),
   );
   const predictor = await EntityPredictor.open(await locateModel(teacher), OPTIONS);
   await withWordCache(OPTIONS, (cache) =>
@@ -62,9 +50,13 @@ export async function labelScans(teacher: string, rvlCdip: string, out: string):
         if ((await upright.turns()) !== 0) return;
         const page = textPageOf(await cache.wordsOf(upright, path), upright.page, 0);
         if (page.words.length < FEWEST_WORDS) return;
-        const found = await predictor.predict({ ...page, raster: await upright.render() });
+        const { entities, links } = await predictor.predict({
+          ...page,
+          raster: await upright.render(),
+        });
         await copyFile(path, join(images, basename(path)));
-        await writeFile(labelsOf(path), JSON.stringify({ form: formOf(page, found) }));
+        const pairs = links.map(({ question, answer }) => [question, answer]);
+        await writeFile(labelsOf(path), formatFunsd(page.words, entities, pairs));
       },
       OPTIONS,
     ),

@@ -1,6 +1,7 @@
 // Corrections in the formats that `train` reads. All refer to pictures of the pages: FUNSD and SROIE
 // know no page numbers, and a picture needs no password.
 import { stringify } from 'csv-stringify/sync';
+import { formatFunsd } from '../../datasets/entities/funsd-writer.js';
 import type { Word } from '../../documents/page.js';
 import { clipBox, scaleBox, type Box } from '../../geometry/box.js';
 import { cornersOf } from '../../geometry/polygon.js';
@@ -40,23 +41,6 @@ export function filledFields({ fields }: Correction): Correction['fields'] {
     .filter(({ key, value }) => key && value);
 }
 
-function funsdOf({ entities = [], links = [] }: Correction, words: readonly Word[]): string {
-  const taken = new Set(entities.flatMap((entity) => entity.words));
-  const others = [...words.keys()]
-    .filter((word) => !taken.has(word))
-    .map((word) => ({ label: 'other', words: [word] }));
-  const form = [...entities, ...others]
-    .map((entity, id) => ({ id, ...entity }))
-    .sort((a, b) => a.words[0] - b.words[0])
-    .map(({ id, label, words: own }) => ({
-      id,
-      label,
-      words: own.map((word) => words[word]),
-      linking: links.filter((link) => link.includes(id)),
-    }));
-  return JSON.stringify({ form });
-}
-
 /** SROIE's text runs to the end of its line, with no quotes. */
 function sroieLinesOf(words: readonly Word[]): string {
   return words.map(({ text, box }) => `${cornersOf(box).join()},${printable(text)}\n`).join('');
@@ -72,7 +56,7 @@ export function filesOfPage(stem: string, page?: SavedPage): Files {
   const fields = correction && filledFields(correction);
   return {
     [`${DATA_PATHS.entities}/${stem}.json`]:
-      correction?.entities && funsdOf(correction, words ?? []),
+      correction?.entities && formatFunsd(words ?? [], correction.entities, correction.links ?? []),
     [`${DATA_PATHS.fields}/${stem}.txt`]: fields && sroieLinesOf(words ?? []),
     [`${DATA_PATHS.fields}/${stem}.json`]: fields && JSON.stringify({ fields }),
   };

@@ -1,8 +1,8 @@
 // docformer-base from LayoutLM on FUNSD, and what it loses when one of its parts is silenced.
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { trainTeacher } from '../recipes/extractors/teacher.js';
-import { evaluate } from '../src/index.js';
+import { evaluate, train } from '../src/index.js';
 import type { DocFormerLayer } from '../src/models/docformer/layer.js';
 import { loadExtractor } from '../src/tasks/extract/model.js';
 import { weightsOf } from '../src/weights/assign.js';
@@ -10,7 +10,11 @@ import { locateModel } from '../src/weights/locate.js';
 import { writeModelFolder } from '../src/weights/model-folder.js';
 import { DATA, report, workPath } from './harness.js';
 
-const [FUNSD, SILENCED] = [join(DATA, 'funsd'), workPath('silenced')];
+const [FUNSD, RUN, SILENCED] = [
+  join(DATA, 'funsd'),
+  workPath('docformer-base'),
+  workPath('silenced'),
+];
 const WIDTH = 768;
 
 const SILENCINGS: Record<string, (layer: DocFormerLayer) => void> = {
@@ -24,14 +28,15 @@ const SILENCINGS: Record<string, (layer: DocFormerLayer) => void> = {
 };
 
 export async function benchDocFormerBase(): Promise<void> {
-  const trained = await trainTeacher(FUNSD);
+  if (!existsSync(RUN))
+    await train('extract', FUNSD, { from: 'microsoft/layoutlm-base-uncased', out: RUN });
   const rowOf = async (name: string, model: string): Promise<string[]> => {
     const { f1, pairs } = await evaluate(model, FUNSD, { precision: 'fp32' });
     return [name, ...[f1, pairs?.f1].map((score) => Number(score).toFixed(3))];
   };
-  const rows = [await rowOf('whole', trained)];
+  const rows = [await rowOf('whole', join(RUN, 'last'))];
   for (const [name, silence] of Object.entries(SILENCINGS)) {
-    const { config, network } = await loadExtractor(await locateModel(trained));
+    const { config, network } = await loadExtractor(await locateModel(join(RUN, 'last')));
     network.encoder.layers.forEach(silence);
     await writeModelFolder(SILENCED, { config, weights: weightsOf(network) });
     rows.push(await rowOf(name, SILENCED));

@@ -21,7 +21,7 @@ interface Trial {
   name: string;
   task: 'classify' | 'detect' | 'extract';
   data: Labelled;
-  score: 'accuracy' | 'weightedF1' | 'f1';
+  score: 'accuracy' | 'map50' | 'f1';
   /** Every start tries each of these with the first seed, and keeps the best on the validation part. */
   rates: number[];
   options: TrainOptions;
@@ -108,7 +108,7 @@ export async function benchPretrainedClasses(): Promise<void> {
 }
 
 export async function benchPretrainedTables(): Promise<void> {
-  const trial = { task: 'detect', data: layOutData().tables, score: 'weightedF1' } as const;
+  const trial = { task: 'detect', data: layOutData().tables, score: 'map50' } as const;
   const options = { epochs: 12, batchSize: 2 };
   await compare({ ...trial, name: 'tables', rates: [4e-4, 1e-3], options }, await microStarts());
 }

@@ -9,7 +9,7 @@ import { benchDocFormerBase } from './docformer-base.js';
 import { benchExtractors } from './extractors.js';
 import { benchNewClasses } from './new-classes.js';
 import { benchLongPdf, benchMarkdown, benchWords } from './pdf.js';
-import { benchPretrainingSteps } from './pretraining-steps.js';
+import { benchLargeCorpus, benchPretrainingSteps } from './pretraining-steps.js';
 import {
   benchPretrainedClasses,
   benchPretrainedForms,
@@ -42,6 +42,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   server: benchServer,
   markdown: benchMarkdown,
   tokenizer: benchTokenizer,
+  'large-corpus': benchLargeCorpus,
   'pretraining-steps': benchPretrainingSteps,
   'pretrained-classes': benchPretrainedClasses,
   'pretrained-tables': benchPretrainedTables,

@@ -1,4 +1,6 @@
-// A step of each kind of pre-training, beside PyTorch's on inputs of the same shapes.
+// What pre-training costs: its start on a large corpus, and a step beside PyTorch's on the same shapes.
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { jobSettingsSchema, type JobSettings } from '../src/tasks/job.js';
 import { prepareMaskedJob } from '../src/tasks/pretrain/masked-job.js';
@@ -6,7 +8,9 @@ import { prepareTextJob } from '../src/tasks/pretrain/text-job.js';
 import { prepareTokenizerJob } from '../src/tasks/pretrain/tokenizer-job.js';
 import { floats } from '../src/tensor/array.js';
 import { batches } from '../src/training/batches.js';
-import { DATA, median, python, report, runPython, times } from './harness.js';
+import type { RunState } from '../src/training/checkpoint.js';
+import { readSafetensors } from '../src/weights/safetensors.js';
+import { DATA, median, python, report, runCommand, runPython, times, workPath } from './harness.js';
 import { timeSteps } from './training-step.js';
 
 const CORPUS = join(DATA, 'funsd/training_data/images');
@@ -20,6 +24,30 @@ const TRIALS: [string, typeof prepareTextJob, Partial<JobSettings>, steps: numbe
   ['dit-base', prepareMaskedJob, { ...PAPER, batchSize: 8 }, 2],
   ['docformer-base', prepareTextJob, { ...PAPER, batchSize: 3 }, 2],
 ];
+
+/** Links to the same scans, over and over, in one folder. */
+async function writeCorpus(count: number): Promise<string> {
+  const [folder, names] = [workPath(`corpus-${count}`), await readdir(CORPUS)];
+  if (existsSync(folder)) return folder;
+  mkdirSync(folder);
+  for (let at = 0; at < count; at++)
+    symlinkSync(join(CORPUS, names[at % names.length]), join(folder, `${at}.png`));
+  return folder;
+}
+
+export async function benchLargeCorpus(): Promise<void> {
+  const out = workPath('corpus-run');
+  const rows = [];
+  for (const count of [20_000, 200_000]) {
+    await rm(out, { recursive: true, force: true });
+    const args = ['train', 'tokenizer', await writeCorpus(count), '--minutes', '0.25'];
+    const { megabytes } = runCommand([...args, '--out', out]);
+    const { metadata } = await readSafetensors(join(out, 'checkpoint.safetensors'));
+    const { firstStepAt } = JSON.parse(metadata.state) as RunState;
+    rows.push([`${count} files`, firstStepAt.toFixed(1), megabytes]);
+  }
+  report('15 seconds of `train tokenizer`', [['', 'to the first step, s', 'peak MB'], ...rows]);
+}
 
 export async function benchPretrainingSteps(): Promise<void> {
   const rows = [];

@@ -62,7 +62,7 @@ export function formatEvaluation(scores: Evaluation): string {
     const own = Object.entries(scores).filter(
       ([name]) => name !== 'samples' && name !== 'problems',
     );
-    return formatScores(Object.fromEntries(own) as Record<string, number>, 4);
+    return formatScores(Object.fromEntries(own), 4);
   }
   if (scores.accuracy !== undefined) return formatClassScores(scores);
   return scores.map === undefined ? formatExtractionScores(scores) : formatDetectionScores(scores);

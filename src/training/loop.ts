@@ -25,6 +25,8 @@ export interface LoopOptions {
   startedAt?: number;
   threads?: number;
   onProgress?: ProgressListener;
+  /** Saves whatever else belongs with each checkpoint. */
+  onSave?: () => Promise<void>;
 }
 
 /** Work that recurs, such as saving, and is due once it has become cheap beside the time between. */
@@ -135,7 +137,7 @@ export async function runTraining(job: TrainingJob, options: LoopOptions): Promi
     await stopIfDiverged(pass.loss, norm);
     // Saved here, before the update, weights are known to give a finite loss.
     state.seconds = clock();
-    if (saving.due) await saving.do(() => folder.save(state));
+    if (saving.due) await saving.do(() => folder.save(state).then(options.onSave));
 
     await optimizer.update(
       pass.gradients,

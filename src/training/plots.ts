@@ -81,7 +81,8 @@ export function plotCurves(log: readonly LogRow[]): string {
   const highest = losses
     .flatMap(({ points }) => points)
     .reduce((most, [, y]) => Math.max(most, y), 1e-6);
-  const roundTop = Math.ceil(highest * 2.5) / 2.5;
+  const unit = 10 ** Math.floor(Math.log10(highest)) / 2.5;
+  const roundTop = Math.ceil(highest / unit) * unit;
   const panels = [...panel(0, losses, steps, roundTop), ...panel(1, scores, steps, 1)];
   return svg(2 * (PANEL.width + PANEL.gap), PANEL.top + PANEL.height + 56, panels);
 }

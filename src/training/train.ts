@@ -97,6 +97,7 @@ export async function train(
   try {
     await claim();
     const { seed, minutes } = settings;
+    const onSave = (): Promise<void> => problems.save(out);
     const { step, seconds, best } = await runTraining(job, {
       out,
       seed,
@@ -104,7 +105,8 @@ export async function train(
       startedAt,
       threads,
       onProgress,
-    }).finally(() => problems.save(out));
+      onSave,
+    }).finally(onSave);
     const { samples, loss, scores } = best?.validation ?? (await job.validate());
     return {
       out,

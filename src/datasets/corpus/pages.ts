@@ -26,18 +26,21 @@ export interface CorpusOptions extends OpenOptions {
   onProblem: (problem: string) => void;
 }
 
+async function countPages(content: string | Uint8Array, options: OpenOptions): Promise<number> {
+  const document = await openDocument(content, options);
+  await document.close();
+  return document.pageCount;
+}
+
 async function* pagesOf(
   { path, bytes, error }: Member,
   random: Random,
   options: CorpusOptions,
 ): AsyncGenerator<CorpusPage> {
   if (error) return options.onProblem(`${path}: ${error}`);
-  if (ONE_PAGE.test(path)) return yield { path, bytes, page: 1 };
   let count: number;
   try {
-    const document = await openDocument(bytes ?? path, options);
-    count = document.pageCount;
-    await document.close();
+    count = ONE_PAGE.test(path) ? 1 : await countPages(bytes ?? path, options);
   } catch (cause) {
     return options.onProblem(`${path}: ${causeOf(cause)}`);
   }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Parameter } from '../../nn/parameter.js';
 import { InputError } from '../../system/errors.js';
 import { parseWith, readJson } from '../../system/files.js';
-import { countOf } from '../../tensor/array.js';
+import { countOf, type FloatArray } from '../../tensor/array.js';
 import { requireTensor } from '../../weights/assign.js';
 import type { ModelFiles } from '../../weights/locate.js';
 import { readWeights, type Weights } from '../../weights/model-folder.js';
@@ -118,9 +118,9 @@ function loadText(network: DocFormer, weights: Weights, config: TextConfig, sour
 }
 
 /** The source's head for masked language modelling, if it has one, by the names of ours. */
-function wordHeadOf(weights: Weights): Weights {
+function wordHeadOf(tensors: [string, FloatArray][]): Weights {
   return new Map(
-    [...weights].flatMap(([name, tensor]) => {
+    tensors.flatMap(([name, tensor]) => {
       const part = /^cls\.predictions\.(?:transform\.)?(.*)/.exec(name)?.[1];
       return part ? [[`words.${part.replace('LayerNorm', 'norm')}`, tensor]] : [];
     }),
@@ -172,5 +172,5 @@ export async function warmStart(
   }
   network.initialize(seed);
   if (isWarm) silenceNewTerms(network);
-  return { network, tokenizer, head: isWarm ? wordHeadOf(weights) : new Map() };
+  return { network, tokenizer, head: wordHeadOf(isWarm ? [...weights] : []) };
 }

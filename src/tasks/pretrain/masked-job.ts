@@ -67,24 +67,31 @@ interface Start extends MaskedModel {
   needsTokenizer: boolean;
 }
 
+async function startingTokenizer(
+  { tokenizer: named, recipe, seed }: JobSettings,
+  { onProgress }: CommonOptions,
+): Promise<Dvae> {
+  if (named !== undefined) return loadTokenizer(await locateModel(named, onProgress));
+  return presetTokenizer(DEFAULT_TOKENIZERS[recipe], seed) as Dvae;
+}
+
 async function startingModel(
   from: string,
   settings: JobSettings,
   options: CommonOptions,
 ): Promise<Start> {
-  const { seed, tokenizer: named } = settings;
-  const preset = presetClassifier(from, seed);
-  const files = preset ? undefined : await locateModel(from, options.onProgress);
-  const earlier = files?.task === 'pretrain-dit' ? await loadMaskedDit(files) : undefined;
-  if (earlier && named === undefined) return { ...earlier, isRandom: false, needsTokenizer: false };
+  const { seed } = settings;
+  const hasTokenizer = settings.tokenizer !== undefined;
+  let source = presetClassifier(from, seed);
+  const isRandom = source !== undefined;
+  if (!source) {
+    const files = await locateModel(from, options.onProgress);
+    if (files.task === 'pretrain-dit' && !hasTokenizer)
+      return { ...(await loadMaskedDit(files)), isRandom, needsTokenizer: false };
+    source = await loadClassifier(files);
+  }
 
-  const source =
-    earlier ?? (files && (await loadClassifier(files))) ?? (preset as NonNullable<typeof preset>);
-  const given =
-    named === undefined
-      ? undefined
-      : await loadTokenizer(await locateModel(named, options.onProgress));
-  const tokenizer = given ?? (presetTokenizer(DEFAULT_TOKENIZERS[settings.recipe], seed) as Dvae);
+  const tokenizer = await startingTokenizer(settings, options);
   const { architecture, preprocessing } = source.config;
   const network = new MaskedDit(architecture, tokenizer);
   shareWeights(network.backbone, source.network.backbone);
@@ -97,10 +104,10 @@ async function startingModel(
       architecture,
       preprocessing: { ...preprocessing, beforeCrop: undefined, filter },
       tokenizer: tokenizer.architecture,
-      fromRandom: earlier?.config.fromRandom ?? !!preset,
+      fromRandom: source.isRaw ?? false,
     },
-    isRandom: !!preset,
-    needsTokenizer: !given,
+    isRandom,
+    needsTokenizer: !hasTokenizer,
   };
 }
 

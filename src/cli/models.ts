@@ -30,11 +30,10 @@ export async function runTrain(
     onProgress,
     onProblem,
   });
+  if (problems.length > 0)
+    await print(`Left out: ${problems.length}, listed in ${join(out, PROBLEMS_FILE)}\n`);
   await print(
     `Trained for ${steps} steps in ${formatDuration(seconds)}: ${formatScores(validation.scores, 3)} on ${validation.samples} validation ${task === 'extract' ? 'documents' : 'pages'}.\n` +
-      (problems.length > 0
-        ? `Left out: ${problems.length}, listed in ${join(out, PROBLEMS_FILE)}\n`
-        : '') +
       `The model is in ${out}\n`,
   );
 }
